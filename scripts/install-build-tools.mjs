@@ -9,6 +9,7 @@ const NOT_FOR_THE_BUILD = [
   "@octokit/fixtures",
   "@octokit/graphql-schema",
   "@octokit/openapi",
+  "axe-core",
   "fast-check",
   "nock",
   "publint",

@@ -1,11 +1,12 @@
 import type { Role } from "../core/model/basics.ts";
+import type { Task } from "../core/model/task.ts";
 import { isReviewer } from "../core/roles.ts";
 import { renderSchemaError } from "../core/schema-error.ts";
 import { isBuilderAnswer, isReviewerAnswer, type Validator } from "../core/validators.generated.js";
 import type { TurnEnd } from "./engine.ts";
 
 /** Whatever is not a valid answer for this role is a failure, never a pass. */
-export function parseAnswer(role: Role, value: unknown): TurnEnd {
+export function parseAnswer({ role }: Pick<Task, "role">, value: unknown): TurnEnd {
   const answer = withoutNulls(value);
   if (isReviewer(role)) {
     return isReviewerAnswer(answer) ? { kind: "reviewed", answer } : invalid(role, isReviewerAnswer);

@@ -1,14 +1,15 @@
 import { isAbsolute, resolve } from "node:path";
 import { LoopError } from "../core/errors.ts";
-import type { Role, Usage } from "../core/model/basics.ts";
+import type { Usage } from "../core/model/basics.ts";
 import type { Task } from "../core/model/task.ts";
 import { cut, cutStart, LIMITS, oneLine } from "../core/text.ts";
 import { NO_USAGE } from "../core/usage.ts";
 import { isObject, parseAnswer, parseObject } from "./answer.ts";
 import type { Engine, Turn, TurnEnd, TurnResult } from "./engine.ts";
 import { findProgram, isFile } from "./find-program.ts";
-import { readRoleText, renderOpening, renderProjectInstructions } from "./instructions.ts";
+import { renderOpening, renderProjectInstructions } from "./instructions.ts";
 import type { EngineOptions } from "./open-engine.ts";
+import { readRole } from "./role.ts";
 import type { ShellResult } from "./sandbox.ts";
 
 const PAUSE_CAUSES = ["usage-limit", "rejected-key", "outage"] as const;
@@ -49,7 +50,7 @@ export function openCommandEngine(command: string[], { sandbox, env, checkout }:
       const reply = parseObject(lastLine);
       const end: TurnEnd = signal.aborted
         ? { kind: "aborted" }
-        : parseEnd(task.role, { ...result, lastLine, reply });
+        : parseEnd(task, { ...result, lastLine, reply });
       return { end, usage: parseUsage(reply?.usage), denials: result.denials };
     },
   };
@@ -63,7 +64,7 @@ function preferCheckout(arg: string, checkout: string): string {
 
 function renderTask(turn: Turn): Task {
   const { task, budget } = turn;
-  const parts = [readRoleText(task.role), renderProjectInstructions(turn), renderOpening(turn)];
+  const parts = [readRole(task).instructions, renderProjectInstructions(turn), renderOpening(turn)];
   return { ...task, budget: { ...task.budget, ...budget }, prompt: parts.filter(Boolean).join("\n\n") };
 }
 
@@ -72,14 +73,14 @@ interface Exit extends ShellResult {
   reply: Record<string, unknown> | undefined;
 }
 
-function parseEnd(role: Role, { exitCode, output, lastLine, reply }: Exit): TurnEnd {
+function parseEnd(task: Task, { exitCode, output, lastLine, reply }: Exit): TurnEnd {
   const cause = PAUSE_CAUSES.find((cause) => cause === reply?.unavailable);
   if (cause) {
     const detail = typeof reply?.summary === "string" ? reply.summary : `The agent reported: ${cause}.`;
     const until = typeof reply?.until === "string" ? Date.parse(reply.until) : Number.NaN;
     return { kind: "unavailable", cause, detail: cut(detail, LIMITS.finding), ...(until > 0 && { until }) };
   }
-  if (exitCode === 0 && reply) return parseAnswer(role, reply);
+  if (exitCode === 0 && reply) return parseAnswer(task, reply);
 
   const problem =
     exitCode === 0 ? "did not end its output with a JSON object" : `exited with code ${exitCode}`;

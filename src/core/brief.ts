@@ -14,7 +14,6 @@ import { asPullItem } from "./rules/decide.ts";
 import { sendBackOf, usesRound } from "./send-back.ts";
 import { isCommand } from "./steering/command.ts";
 import { messagesOf, pendingMessages, remarkOfMessage } from "./steering/messages.ts";
-import { directionsFor } from "./steering/state.ts";
 import { isFiledByLoop } from "./trust.ts";
 import { lastVerdict } from "./verdicts.ts";
 
@@ -22,7 +21,7 @@ import { lastVerdict } from "./verdicts.ts";
 const MOST_REMARKS = 50;
 
 /** Writes a task. This is the only way by which text from GitHub reaches an agent. */
-export function brief(item: Item, role: Role, { reservedUsd, limit, outputTokens }: Grant): Start {
+export function brief(item: Item, role: Role, { reservedUsd, limit, outputTokens, override }: Grant): Start {
   const { board, job, issue, pull } = item;
   const onPull = role === "fix" ? asPullItem(item) : undefined;
   const sendBack = onPull && sendBackOf(onPull);
@@ -30,7 +29,6 @@ export function brief(item: Item, role: Role, { reservedUsd, limit, outputTokens
   const approved = job.withheld?.approved && !isReviewer(role) ? job.withheld : undefined;
   const base = pull?.base ?? board.snapshot.repository.base.name;
   const head = job.change?.head;
-  const { override } = directionsFor(board.ledger, job.number);
   const answersPeople = role === "implement" || sendBack !== undefined;
   const pending = answersPeople ? pendingMessages(item) : [];
   const told = pending.map(({ id }) => id);
@@ -61,6 +59,7 @@ export function brief(item: Item, role: Role, { reservedUsd, limit, outputTokens
       failedChecks: sendBack?.failedChecks ?? [],
       issueEdited: sendBack?.issueEdited ?? false,
       lastReviewed: earlier?.commit,
+      evidence: job.evidence,
       approvedWork: approved?.work,
       override,
       budget: { usd: reservedUsd, outputTokens, minutes: board.config.taskMinutes },

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect } from "vitest";
-import { readRoleText } from "../../src/agents/instructions.ts";
 import { packagePath } from "../../src/agents/package-root.ts";
+import { readRole } from "../../src/agents/role.ts";
 import { claudeEnvironment, installClaude, MADE_UP_KEY } from "../support/claude.ts";
 import { bash, inOrder, read, write } from "../support/scripted-model.ts";
 import { serve, test } from "./machine.ts";
@@ -209,7 +209,7 @@ test.for(["resolve-conflicts", "review-docs"] as const)(
 
     await engine.run(machine.turn(role));
 
-    expect(model.requests[0]?.prompt).toContain(readRoleText(role));
+    expect(model.requests[0]?.prompt).toContain(readRole({ role }).instructions);
   },
 );
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { ClaudeEngine } from "../../core/model/config.ts";
+import type { ClaudeEngine } from "../../core/model/engine.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import type { Engine, Turn, TurnResult } from "../engine.ts";
 import { renderProjectInstructions } from "../instructions.ts";

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { Role } from "../../core/model/basics.ts";
-import type { ClaudeEngine } from "../../core/model/config.ts";
-import { isReviewer, modelFor } from "../../core/roles.ts";
+import type { ClaudeEngine } from "../../core/model/engine.ts";
+import { isReviewer } from "../../core/roles.ts";
+import { modelFor } from "../../core/steering/engines.ts";
 import type { Turn } from "../engine.ts";
 import { renderOpening } from "../instructions.ts";
 import { packagePath } from "../package-root.ts";

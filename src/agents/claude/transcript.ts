@@ -67,7 +67,7 @@ export class Transcript {
       return this.#pause(result, said) ?? failed(`Claude Code failed: ${said}`);
     }
     if (result.structured_output === undefined) return failed(`The agent gave no answer. It said: ${said}`);
-    return parseAnswer(this.#role, result.structured_output);
+    return parseAnswer({ role: this.#role }, result.structured_output);
   }
 
   #pause({ api_error_status: status }: ResultEvent, detail: string): TurnEnd | undefined {

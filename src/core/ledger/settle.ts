@@ -1,12 +1,13 @@
 import { moveHead } from "../head.ts";
 import { momentsOf, remember } from "../history.ts";
 import type { Change, Millis, Usage } from "../model/basics.ts";
-import type { Config, EngineConfig } from "../model/config.ts";
+import type { Config } from "../model/config.ts";
+import type { EngineConfig } from "../model/engine.ts";
 import type { Assessment, Claim, Coverage, Job, Ledger, Pause, Work } from "../model/ledger.ts";
 import type { Outcome, Result } from "../model/task.ts";
-import { isReviewer, modelFor } from "../roles.ts";
+import { isReviewer } from "../roles.ts";
 import { gistOf } from "../show/suggestions.ts";
-import { engineFor } from "../steering/engines.ts";
+import { engineFor, modelFor } from "../steering/engines.ts";
 import { DAY, HOUR, MINUTE } from "../time.ts";
 import { addUsage } from "../usage.ts";
 import { reviewOf } from "../verdicts.ts";
@@ -146,10 +147,11 @@ function cover(job: Job, { textHash = job.textHash, feedback, messages = [] }: C
 }
 
 function built(job: Job, claim: Claim, work: Work, change: Change, now: Millis): Job {
-  const { title, body, checkExcused } = work;
+  const { title, body, checkExcused, evidence } = work;
   return {
     ...cover(moveHead(job, change, now), claim.covers),
     checkExcused,
+    evidence,
     proposal: job.pull === undefined ? { title, body } : undefined,
     attempts: 0,
     lastFailure: undefined,

@@ -1,26 +1,7 @@
 import type { Role } from "./basics.ts";
-
-/** Headless Claude Code, running the role skills. */
-export interface ClaudeEngine {
-  kind: "claude";
-  /** The model for every role that `models` does not name. Claude Code's own default when unset. */
-  model?: string;
-  /** A model per role. */
-  models?: Partial<Record<Role, string>>;
-}
-
-/** Any program: it gets the task on stdin and prints its answer as the last line of stdout. */
-export interface CommandEngine {
-  kind: "command";
-  /**
-   * The program and its arguments. No shell is involved.
-   * @minItems 1
-   */
-  command: string[];
-}
-
-/** @discriminator kind */
-export type EngineConfig = ClaudeEngine | CommandEngine;
+import type { CheckSettings } from "./checks.ts";
+import type { EngineSettings } from "./engine.ts";
+import type { WorkspaceSettings } from "./workspace.ts";
 
 /** Whom `env` can pass variables to. */
 export type EnvTarget = Role | "check" | "install";
@@ -58,21 +39,12 @@ export interface Hooks {
   timeoutSeconds?: number;
 }
 
-export interface Config {
+export interface Config extends EngineSettings, WorkspaceSettings, CheckSettings {
   $schema?: string;
-  /**
-   * The coding agent.
-   * @default {"kind": "claude"}
-   */
-  engine: EngineConfig;
   /** Who gets hand-offs. By default the owner when that is a person, else whoever labelled the issue. */
   humanUser?: string;
   /** The loop halts unless its token belongs to this login. */
   agentUser?: string;
-  /** Makes a worktree's dependencies ready. Inferred from the lock file or manifest when unset; "" installs nothing. */
-  installCommand?: string;
-  /** Runs in the worktree before every push. */
-  checkCommand?: string;
   /**
    * "none" says that the repository has no CI, so there is nothing to wait for.
    * @default "auto"
@@ -118,11 +90,6 @@ export interface Config {
    * @asType integer @minimum 1 @default 3
    */
   maxAttempts: number;
-  /**
-   * Times a failing `checkCommand` goes back to the same agent.
-   * @asType integer @minimum 0 @default 2
-   */
-  maxCheckRetries: number;
   /**
    * A claim that is not renewed for this long is reaped.
    * @exclusiveMinimum 0 @default 45

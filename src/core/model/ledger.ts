@@ -1,5 +1,6 @@
 import type { ReviewerAnswer } from "./answer.ts";
 import type { Change, ItemNumber, Millis, Owner, ReviewerRole, Role, Sha, Usage } from "./basics.ts";
+import type { Evidence } from "./evidence.ts";
 import type { Happening, Moment, Tally } from "./history.ts";
 import type { Override, Steering } from "./steering.ts";
 
@@ -97,6 +98,7 @@ export interface Work {
   body: string;
   /** `checkCommand` failed on it, as it does on the base. */
   checkExcused?: boolean;
+  evidence?: Evidence;
 }
 
 /** A label change by the loop itself, which must not be taken for a person's command. */
@@ -151,6 +153,8 @@ export interface Job {
   conflictRounds: number;
   /** `checkCommand` failed on this head's work, as it did on the base. */
   checkExcused?: boolean;
+  /** Of the last commit that a builder made. */
+  evidence?: Evidence;
   /** This head failed a check while the base failed it too. */
   redBase?: Sha;
   /** Since when this head's failure has waited for the base's own checks to finish. */

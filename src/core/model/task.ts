@@ -1,5 +1,6 @@
 import type { ItemNumber, Millis, Role, Sha, Usage } from "./basics.ts";
 import type { Check } from "./board.ts";
+import type { Evidence } from "./evidence.ts";
 import type { Assessment, Pause, PlacedFinding, TaskStopReason, Work } from "./ledger.ts";
 import type { Override } from "./steering.ts";
 
@@ -41,9 +42,11 @@ export interface Task {
   issueEdited: boolean;
   /** For a reviewer: the commit that it read last round. */
   lastReviewed?: Sha;
+  /** What the loop saw of the last commit that a builder made. */
+  evidence?: Evidence;
   /** Work that a writer has approved since it was withheld. If this machine has it, no agent is needed. */
   approvedWork?: Work;
-  /** A writer's choice of engine and model for this issue. */
+  /** The engine and model, where they are not the config's own. */
   override?: Override;
   budget: { usd: number; outputTokens: number; minutes: number };
   /** What the engine is told. The task runner adds it. */

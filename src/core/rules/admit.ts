@@ -4,13 +4,13 @@ import { type Decision, type Item, stop } from "../item.ts";
 import type { Role } from "../model/basics.ts";
 import type { ClaimTerms, Job } from "../model/ledger.ts";
 import type { Start } from "../model/plan.ts";
-import { engineOf, pauseOn } from "../steering/pause.ts";
-import { DAY, renderDeadline } from "../time.ts";
+import { DAY } from "../time.ts";
 import { renderUsage, renderUsd } from "../usage.ts";
+import { chooseEngine } from "./choose-engine.ts";
 
 const CENT = 0.01;
 
-export type Grant = Pick<ClaimTerms, "reservedUsd" | "limit"> & { outputTokens: number };
+export type Grant = Pick<ClaimTerms, "reservedUsd" | "limit" | "override"> & { outputTokens: number };
 
 const sum = (holds: { reservedUsd: number }[]) =>
   holds.reduce((total, { reservedUsd }) => total + reservedUsd, 0);
@@ -39,10 +39,11 @@ export class Admission {
   admit(item: Item, decision: Decision, pickup?: Job): Decision {
     let held = sum(item.job.claims);
     for (const role of decision.start ?? []) {
-      const grant = this.#wait(item) ?? this.#grant(item, held);
+      const engine = chooseEngine(item, role);
+      const grant = "reason" in engine ? engine : (this.#wait(item) ?? this.#grant(item, held));
       // While one of its tasks runs or starts, that is the better description of the item.
       if ("reason" in grant) return held > 0 ? decision : { ...grant, labels: decision.labels };
-      this.#start(item, role, grant, pickup);
+      this.#start(item, role, { ...engine, ...grant }, pickup);
       held += grant.reservedUsd;
     }
     return decision;
@@ -55,15 +56,6 @@ export class Admission {
 
   #wait({ job }: Item): Decision | undefined {
     const board = this.#board;
-    const ordered = pauseOn(board, job.number);
-    if (ordered) return ordered;
-    const pause = board.ledger.pauses[engineOf(board, job.number)];
-    if (pause && !board.reached(pause.until)) {
-      return {
-        reason: "engine-paused",
-        detail: `Until ${renderDeadline(pause.until, board.now)}: ${pause.detail}`,
-      };
-    }
     if (job.postponed && !board.reached(job.postponed.until))
       return { reason: "postponed", detail: job.postponed.detail };
     return this.starts.length >= board.config.maxTasksPerTick ? { reason: "tick-full" } : undefined;

@@ -1,4 +1,6 @@
-import type { Config, EngineConfig } from "../model/config.ts";
+import type { Role } from "../model/basics.ts";
+import type { Config } from "../model/config.ts";
+import type { EngineConfig } from "../model/engine.ts";
 import type { Override } from "../model/steering.ts";
 
 /** The engines that an order may name: the config's, and those that need no settings. */
@@ -10,4 +12,9 @@ export function engineFor(config: Config, override: Override | undefined): Engin
   const engine = enginesOf(config).find(({ kind }) => kind === override?.engine) ?? config.engine;
   if (!override?.model || engine.kind === "command") return engine;
   return { ...engine, model: override.model, models: undefined };
+}
+
+/** Nothing, when the engine chooses. */
+export function modelFor(engine: EngineConfig, role: Role): string | undefined {
+  return engine.kind === "claude" ? (engine.models?.[role] ?? engine.model) : undefined;
 }

@@ -4,8 +4,9 @@ import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Turn, TurnEnd } from "../../agents/engine.ts";
-import { readRoleText, renderOpening, renderProjectInstructions } from "../../agents/instructions.ts";
+import { renderOpening, renderProjectInstructions } from "../../agents/instructions.ts";
 import { packagePath } from "../../agents/package-root.ts";
+import { readRole } from "../../agents/role.ts";
 import { isReviewer } from "../../core/roles.ts";
 import { fence } from "../../core/text.ts";
 import { SECOND } from "../../core/time.ts";
@@ -74,7 +75,7 @@ function renderBrief(turn: Turn, answerFile: string): string {
     "You do not start in the working folder. Give absolute paths, and `cd` there in every shell command of the task. The folder you start in is the user's own checkout: change nothing in it.",
     "Write your answer to the answer file with the Write tool, as one JSON object of this schema:",
     fence(JSON.stringify(JSON.parse(schema)), "json"),
-    readRoleText(task.role),
+    readRole(task).instructions,
     renderProjectInstructions(turn),
     renderOpening(turn),
   ]

@@ -53,7 +53,7 @@ async function readAnswer({ role, answerFile }: Offer): Promise<TurnEnd> {
   if (text === undefined) return { kind: "failed", detail: "The subagent has written no answer." };
   const answer = parseObject(text);
   if (!answer) return { kind: "failed", detail: "The subagent's answer is not one JSON object." };
-  return parseAnswer(role, answer);
+  return parseAnswer({ role }, answer);
 }
 
 async function findTurn(checkout: Checkout, id: string) {

@@ -1,0 +1,3 @@
+import type { Definition } from "../command.ts";
+
+export const LIFECYCLE: Definition[] = [];
