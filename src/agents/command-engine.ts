@@ -37,6 +37,7 @@ export function openCommandEngine(command: string[], { sandbox, env, checkout }:
       let lastLine = "";
       const result = await sandbox.runProgram({
         target: task.role,
+        readOnly: !readRole(task).may.edit,
         argv,
         site,
         signal,

@@ -50,8 +50,23 @@ export interface TurnResult {
   denials: string[];
 }
 
+/** A person's own conversation with a workspace's builder. */
+export interface Visit extends Pick<Turn, "site" | "projectInstructions" | "signal"> {
+  /** The person's first words. */
+  prompt?: string;
+}
+
+export interface VisitResult extends Pick<TurnResult, "denials"> {
+  exitCode: number;
+}
+
 export interface Engine {
   /** Throws a LoopError that says what to install or run when the engine cannot work. */
   verify(): Promise<void>;
   run(turn: Turn): Promise<TurnResult>;
+  /**
+   * Hands this process's terminal to the agent, confined as a builder is, until the person leaves. It goes on
+   * with the workspace's last builder conversation, if this engine held it. Absent without an interactive mode.
+   */
+  attach?(visit: Visit): Promise<VisitResult>;
 }

@@ -1,6 +1,8 @@
 import type { Turn } from "./engine.ts";
 
-export function renderProjectInstructions({ projectInstructions }: Turn): string {
+export function renderProjectInstructions({
+  projectInstructions,
+}: Pick<Turn, "projectInstructions">): string {
   const text = projectInstructions.trim();
   return text && `# The project's instructions\n\n${text}`;
 }

@@ -28,7 +28,7 @@ export async function runProgram(options: SandboxOptions, request: ProgramReques
   const site = resolveSite(request.site);
   // An earlier agent could have left code in the caches, even where the worktree is clean again.
   const privileged = target === "install" && request.trusted === true && !isTouched(site);
-  const run: Run = { config, env, site, target, privileged };
+  const run: Run = { config, env, site, target, privileged, readOnly: request.readOnly ?? false };
   prepareScratch(run);
   if (!enabled) return execute(run, request, undefined);
 
@@ -59,6 +59,7 @@ async function execute(run: Run, request: ProgramRequest, policy: Policy | undef
     stopSignal,
     policy,
     interleave: !onLine,
+    terminal: request.terminal,
   };
 
   const tail = new Tail();

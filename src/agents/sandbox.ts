@@ -44,7 +44,11 @@ export interface ProgramRequest {
   site: Site;
   signal: AbortSignal;
   trusted?: boolean;
+  /** It may not write to the worktree, and gets a home that no builder can reach. */
+  readOnly?: boolean;
   input?: string;
+  /** It reads and writes this process's terminal, in place of `input` and the result's `output`. */
+  terminal?: boolean;
   /** Served once on file descriptor 3. */
   secret?: string;
   /** Added to the environment. An undefined value removes the variable. */

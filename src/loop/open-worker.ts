@@ -1,19 +1,22 @@
 import { join, resolve } from "node:path";
-import type { Engine } from "../agents/engine.ts";
+import { lastBuilder } from "../agents/conversation.ts";
+import type { Engine, Visit, VisitResult } from "../agents/engine.ts";
 import { modelSecrets } from "../agents/model-access.ts";
 import { openEngine } from "../agents/open-engine.ts";
 import { openSandbox } from "../agents/sandbox.ts";
-import { isTemporary, messageOf } from "../core/errors.ts";
+import { isTemporary, LoopError, messageOf } from "../core/errors.ts";
+import type { Override } from "../core/model/steering.ts";
 import type { Result, Task } from "../core/model/task.ts";
 import { engineFor } from "../core/steering/engines.ts";
 import { cut, LIMITS } from "../core/text.ts";
 import { NO_USAGE } from "../core/usage.ts";
 import { verifyIdentity } from "../git/commit.ts";
 import { readText } from "../git/files.ts";
+import type { Worktree } from "../git/worktree.ts";
 import type { LocalLoop } from "./open-loop.ts";
 import type { Worker } from "./run/crew.ts";
 import { type AddedWorkspace, addWorkspace } from "./task/add-workspace.ts";
-import type { Bench } from "./task/bench.ts";
+import { type Bench, siteOf } from "./task/bench.ts";
 import { runTask } from "./task/run-task.ts";
 import { redact } from "./task/secrets.ts";
 import { vetResult } from "./task/vet-result.ts";
@@ -26,6 +29,11 @@ export interface LocalWorker extends Worker {
   verify(): Promise<void>;
   redact(text: string): Promise<string>;
   addWorkspace(slug: string): Promise<AddedWorkspace>;
+  /** Opens the conversation of the engine that last built here. `override` chooses when none has. */
+  attach(
+    worktree: Worktree,
+    visit: Pick<Visit, "signal" | "prompt"> & { override?: Override },
+  ): Promise<VisitResult>;
 }
 
 interface WorkerOptions {
@@ -53,7 +61,7 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
     secrets: async () => [...(await github.secrets()), ...modelSecrets(config, env)],
     readFailedLog: (check) => github.readFailedLog(check),
   };
-  const benchFor = ({ override }: Task): Bench => {
+  const benchFor = ({ override }: Pick<Task, "override">): Bench => {
     if (!override || options.engine) return bench;
     const chosen = { ...config, engine: engineFor(config, override) };
     return { ...bench, engine: openEngine({ config: chosen, sandbox, env, checkout: checkout.root }) };
@@ -75,6 +83,19 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
       }),
     redact: async (text) => redact(text, await bench.secrets()),
     addWorkspace: (slug) => addWorkspace(bench, slug),
+    async attach(worktree, { override, ...visit }) {
+      const site = siteOf(git, worktree);
+      const { engine, projectInstructions } = benchFor({ override: lastBuilder(site) ?? override });
+      if (!engine.attach) {
+        throw new LoopError("usage", "This workspace's engine has no conversation that a person can join.", {
+          hint: "Use --shell.",
+          usage: true,
+        });
+      }
+      await sandbox.verify();
+      await engine.verify();
+      return engine.attach({ ...visit, site, projectInstructions });
+    },
   };
 }
 

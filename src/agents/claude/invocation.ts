@@ -1,53 +1,57 @@
-import { readFileSync } from "node:fs";
-import type { Role } from "../../core/model/basics.ts";
-import type { ClaudeEngine } from "../../core/model/engine.ts";
-import { isReviewer } from "../../core/roles.ts";
-import { modelFor } from "../../core/steering/engines.ts";
-import type { Turn } from "../engine.ts";
+import type { Site, Turn } from "../engine.ts";
 import { renderOpening } from "../instructions.ts";
 import { packagePath } from "../package-root.ts";
+import type { RoleTerms } from "../role.ts";
 
-export interface Invocation {
-  engine: ClaudeEngine;
-  turn: Turn;
+/** What a task and a person's visit have in common. */
+export interface Setting {
+  site: Site;
+  model: string | undefined;
+  may: RoleTerms["may"];
   confined: boolean;
   session: string;
   resumes: boolean;
   instructionsFile: string;
 }
 
-export function skillName(role: Role): string {
-  return `repo-ai:${role}`;
+export interface Invocation extends Setting {
+  turn: Turn;
+  terms: RoleTerms;
 }
 
-export function renderArguments({
-  engine,
-  turn,
+export function renderSetting({
+  site,
+  model,
+  may,
   confined,
   session,
   resumes,
   instructionsFile,
-}: Invocation): string[] {
-  const { role } = turn.task;
-  const reviews = isReviewer(role);
-  const model = modelFor(engine, role);
-  const schema = packagePath("schema", `${reviews ? "reviewer" : "builder"}-answer.schema.json`);
+}: Setting): string[] {
   // The worktree is always readable. Beyond it the sandbox decides, if there is one.
-  const reading = confined ? "Read" : `Read(/${turn.site.scratch}/**)`;
+  const reading = confined ? "Read" : `Read(/${site.scratch}/**)`;
+  const shell = may.shell ? ["Bash"] : [];
   return [
-    ["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
     // A branch's settings could run hooks, or send the key to another address.
     ["--setting-sources", "", "--strict-mcp-config"],
     ["--plugin-dir", packagePath()],
-    // With the folder and the date out of it, all tasks share one cached system prompt.
-    ["--exclude-dynamic-system-prompt-sections", "--append-system-prompt-file", instructionsFile],
-    ["--permission-mode", "dontAsk"],
-    ["--tools", reviews ? "Read,Glob,Grep" : "Read,Glob,Grep,Edit,Write,Bash"],
-    ["--allowedTools", reading, ...(reviews ? [] : ["Edit(./**)", "Bash"])],
-    ["--json-schema", JSON.stringify(JSON.parse(readFileSync(schema, "utf8")))],
-    ["--max-budget-usd", String(turn.budget.usd)],
+    ["--append-system-prompt-file", instructionsFile],
+    ["--tools", ["Read", "Glob", "Grep", ...(may.edit ? ["Edit", "Write"] : []), ...shell].join(",")],
+    ["--allowedTools", reading, ...(may.edit ? ["Edit(./**)"] : []), ...shell],
     model ? ["--model", model] : [],
     [resumes ? "--resume" : "--session-id", session],
+  ].flat();
+}
+
+export function renderArguments(invocation: Invocation): string[] {
+  return [
+    ["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
+    // With the folder and the date out of it, all tasks share one cached system prompt.
+    ["--exclude-dynamic-system-prompt-sections"],
+    ["--permission-mode", "dontAsk"],
+    ["--json-schema", JSON.stringify(invocation.terms.schema)],
+    ["--max-budget-usd", String(invocation.turn.budget.usd)],
+    renderSetting(invocation),
   ].flat();
 }
 
@@ -55,12 +59,10 @@ export function renderArguments({
  * The skill is loaded by a message of its own. As the skill's arguments, the task would be searched for
  * `@file` mentions and placeholders; `client_composed` has it passed on exactly as it is.
  */
-export function renderInput({ turn, resumes }: Invocation): string {
+export function renderInput({ turn, terms, resumes }: Invocation): string {
   const say = (content: string, options: object) =>
     `${JSON.stringify({ type: "user", message: { role: "user", content }, ...options })}\n`;
   if (resumes) return say(turn.followUp ?? "", { client_composed: true });
-  return (
-    say(`/${skillName(turn.task.role)}`, { shouldQuery: false }) +
-    say(renderOpening(turn), { client_composed: true })
-  );
+  if (!terms.skill) return say(`${terms.instructions}\n\n${renderOpening(turn)}`, { client_composed: true });
+  return say(`/${terms.skill}`, { shouldQuery: false }) + say(renderOpening(turn), { client_composed: true });
 }

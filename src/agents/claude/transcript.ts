@@ -1,12 +1,12 @@
-import type { Millis, Role } from "../../core/model/basics.ts";
+import type { Millis } from "../../core/model/basics.ts";
 import type { Pause } from "../../core/model/ledger.ts";
+import type { Task } from "../../core/model/task.ts";
 import { cut, cutStart, LIMITS } from "../../core/text.ts";
 import { SECOND } from "../../core/time.ts";
 import { parseAnswer } from "../answer.ts";
 import type { TurnEnd } from "../engine.ts";
 import type { ShellResult } from "../sandbox.ts";
 import type { ClaudeEvent, ResultEvent } from "./events.ts";
-import { skillName } from "./invocation.ts";
 
 const CAUSES: Record<string, Pause["cause"]> = {
   rate_limit: "usage-limit",
@@ -27,16 +27,18 @@ export class Transcript {
   lacksSkill = false;
   #requestError: string | undefined;
   #resetsAt: Millis | undefined;
-  readonly #role: Role;
+  readonly #task: Task;
+  readonly #skill: string | undefined;
 
-  constructor(role: Role) {
-    this.#role = role;
+  constructor(task: Task, skill: string | undefined) {
+    this.#task = task;
+    this.#skill = skill;
   }
 
   add(event: ClaudeEvent): void {
     if (event.type === "system" && event.subtype === "init") {
       // An unknown skill is no error to Claude Code, which would go on without the role's instructions.
-      this.lacksSkill = !event.skills?.includes(skillName(this.#role));
+      this.lacksSkill = this.#skill !== undefined && !event.skills?.includes(this.#skill);
     } else if (event.type === "rate_limit_event") {
       const { status, resetsAt } = event.rate_limit_info ?? {};
       this.#resetsAt = status === "rejected" && resetsAt ? resetsAt * SECOND : undefined;
@@ -53,7 +55,7 @@ export class Transcript {
 
   end({ exitCode, output }: ShellResult): TurnEnd {
     const { result } = this;
-    if (this.lacksSkill) return failed(`Claude Code did not load the skill ${skillName(this.#role)}.`);
+    if (this.lacksSkill) return failed(`Claude Code did not load the skill ${this.#skill}.`);
     if (!result) {
       return failed(
         `Claude Code exited with code ${exitCode} and no result. ${cutStart(output, LIMITS.finding)}`,
@@ -67,7 +69,7 @@ export class Transcript {
       return this.#pause(result, said) ?? failed(`Claude Code failed: ${said}`);
     }
     if (result.structured_output === undefined) return failed(`The agent gave no answer. It said: ${said}`);
-    return parseAnswer({ role: this.#role }, result.structured_output);
+    return parseAnswer(this.#task, result.structured_output);
   }
 
   #pause({ api_error_status: status }: ResultEvent, detail: string): TurnEnd | undefined {

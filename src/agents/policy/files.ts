@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { isReviewer } from "../../core/roles.ts";
 import type { Policy } from "../supervisor/protocol.ts";
 import { gitDataPolicy } from "./git-data.ts";
 import { homeOf, isHidden, isInside, realPath } from "./paths.ts";
-import { type Run, roleOf } from "./run.ts";
+import type { Run } from "./run.ts";
 import { writableFolders } from "./scratch.ts";
 import { listHostSockets, sharedFolders } from "./sockets.ts";
 import { findTools } from "./tools.ts";
@@ -82,8 +81,6 @@ export function filePolicy(run: Run, needs: Needs): Omit<Policy, "domains"> {
   const dotenvFiles = tools.readable
     .filter((path) => isInside(path, site.checkout) && !path.includes("/node_modules"))
     .map((folder) => join(folder, "**/.env*"));
-  const role = roleOf(run);
-  const reviews = role !== undefined && isReviewer(role);
   const allowed = configured(config.sandbox.allowRead);
   const paths = {
     hidden: unique([...hidden, ...dotenvFiles, ...configured(config.sandbox.denyRead)]),
@@ -96,7 +93,7 @@ export function filePolicy(run: Run, needs: Needs): Omit<Policy, "domains"> {
       ...allowed,
     ]),
     writable: [
-      ...(reviews ? [] : [site.worktree]),
+      ...(run.readOnly ? [] : [site.worktree]),
       ...writableFolders(run),
       ...configured(config.sandbox.allowWrite),
     ],

@@ -11,6 +11,8 @@ export interface Run {
   target: EnvTarget;
   /** An install that runs nothing an agent could have written, and so may use the user's credentials. */
   privileged: boolean;
+  /** A role that may not edit. */
+  readOnly: boolean;
 }
 
 export function roleOf({ target }: Pick<Run, "target">): Role | undefined {

@@ -3,7 +3,6 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Role } from "../../core/model/basics.ts";
-import { isReviewer } from "../../core/roles.ts";
 import type { Site } from "../engine.ts";
 import { isFile } from "../find-program.ts";
 import { homeOf, isInside } from "./paths.ts";
@@ -62,7 +61,7 @@ export function roleFolder(site: Site, role: Role): string {
 /** Installs, builders and checks share a home and its caches. A reviewer's is out of their reach. */
 export function homeFolder(run: Run): string {
   const role = roleOf(run);
-  return role && isReviewer(role) ? roleFolder(run.site, role) : join(run.site.scratch, "home");
+  return role && run.readOnly ? roleFolder(run.site, role) : join(run.site.scratch, "home");
 }
 
 export function tmpFolder({ site, target }: Run): string {

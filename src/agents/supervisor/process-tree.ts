@@ -20,7 +20,7 @@ export class ProcessTree {
   }
 
   /** Spares the sandbox's own processes, which are unmarked: their end would kill the program at once. */
-  askToStop(signal: NodeJS.Signals): boolean {
+  signal(signal: NodeJS.Signals): boolean {
     const marked = this.#readMembers().filter((member) => member.marked);
     for (const { pid } of marked) send(pid, signal);
     return marked.length > 0;

@@ -27,6 +27,8 @@ export interface Order {
   secret?: string;
   /** Sends stderr to stdout. */
   interleave: boolean;
+  /** The program uses the supervisor's own stdin, stdout and stderr, which are a person's terminal. */
+  terminal?: boolean;
   /** Asks the program to stop, shortly before it is killed. */
   stopSignal: NodeJS.Signals;
   /** Absent without the sandbox. */

@@ -47,8 +47,9 @@ async function runTree(order: Order, launch: Launch, marker: string, stop: Abort
   const exited = exitOf(child);
   if (child.pid !== undefined) {
     const tree = new ProcessTree(child.pid, marker);
+    process.on("SIGWINCH", () => tree.signal("SIGWINCH"));
     await Promise.race([exited, new Promise((resolve) => stop.addEventListener("abort", resolve))]);
-    if (stop.aborted && tree.askToStop(order.stopSignal)) await Promise.race([exited, delay(GRACE_MS)]);
+    if (stop.aborted && tree.signal(order.stopSignal)) await Promise.race([exited, delay(GRACE_MS)]);
     await tree.kill();
   }
   await stdio.drain();

@@ -17,7 +17,8 @@ interface Stdio {
  * A file and real pipes, made in the working folder. Node's own "pipes" are sockets, on which
  * `cat /dev/stdin` and `echo > /dev/stderr` fail.
  */
-export function openStdio({ input, interleave }: Order): Stdio {
+export function openStdio({ input, interleave, terminal }: Order): Stdio {
+  if (terminal) return { descriptors: [0, 1, 2], async drain() {} };
   writeFileSync("stdin", input, { mode: 0o600 });
   const stdin = openSync("stdin", "r");
   unlinkSync("stdin");

@@ -27,18 +27,23 @@ export async function supervise(order: Order, { env, signal, onStdout, onStderr 
       PATH: pathFolders(env).map(realPath).join(delimiter),
     },
     extendEnv: false,
-    stdin: "ignore",
+    stdio: order.terminal ? "inherit" : ["ignore", "pipe", "pipe"],
     ipcInput: order,
     buffer: { stdout: false, stderr: false, ipc: true },
     reject: false,
   });
-  supervisor.stdout.setEncoding("utf8").on("data", onStdout);
-  supervisor.stderr.setEncoding("utf8").on("data", onStderr);
+  supervisor.stdout?.setEncoding("utf8").on("data", onStdout);
+  supervisor.stderr?.setEncoding("utf8").on("data", onStderr);
 
   // Sending fails only when the supervisor is gone already.
   const stop = () => void supervisor.sendMessage("stop").catch(() => {});
   signal.addEventListener("abort", stop);
+  // The terminal does not control the program's session. So the program cannot type into the person's
+  // shell, and does not hear of a new window size by itself.
+  const resize = () => void supervisor.kill("SIGWINCH");
+  if (order.terminal) process.on("SIGWINCH", resize);
   const { ipcOutput, shortMessage } = await supervisor;
+  process.off("SIGWINCH", resize);
   signal.removeEventListener("abort", stop);
 
   return (ipcOutput[0] as Report | undefined) ?? { error: shortMessage ?? "The supervisor sent no report." };
