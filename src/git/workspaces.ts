@@ -25,6 +25,8 @@ export interface LocalWorkspace {
   createdAt: Millis;
   /** Only a workspace made for a person is on a branch. */
   branch?: string;
+  permanent?: boolean;
+  expiresAt?: Millis;
 }
 
 export type Removal = { state: "removed"; save?: Save } | { state: "kept"; detail: string };
@@ -102,7 +104,8 @@ async function describe(git: Git, worktree: Worktree): Promise<LocalWorkspace[]>
   const [notes, branch] = await Promise.all([readNotes(worktree), readBranch(git, worktree)]);
   if (!notes && !/^ai-\d+(-|$)/.test(name)) return [];
   const createdAt = notes?.createdAt ?? (await ifPresent(stat(join(adminDir, "gitdir"))))?.mtimeMs;
-  return createdAt ? [{ name, path, createdAt: Math.floor(createdAt), ...(branch ? { branch } : {}) }] : [];
+  const { permanent, expiresAt } = notes ?? {};
+  return createdAt ? [{ name, path, createdAt: Math.floor(createdAt), branch, permanent, expiresAt }] : [];
 }
 
 function isSaveOf({ id, workspace }: Save, target: string): boolean {

@@ -41,6 +41,20 @@ export interface Notes {
   /** What installs created, and the inputs of the last one that succeeded. */
   installed?: { paths: string[]; key?: string };
   progress?: Progress;
+  /** Files brought in by `copyFiles`, which are never work. */
+  copied?: string[];
+  /** The submodules that the loop has checked out, each with its commit, by path. */
+  submodules?: Record<string, Sha>;
+  /** When a temporary workspace ends. */
+  expiresAt?: Millis;
+  /** A person made, kept or adopted it. */
+  permanent?: boolean;
+  usedAt?: Millis;
+  /** When a person was told that it is unused. */
+  pointedOutAt?: Millis;
+  stoppedAt?: Millis;
+  /** What its agent waits to be told. */
+  question?: string;
 }
 
 const NOTES_FILE = "repo-ai.json";
