@@ -1,0 +1,23 @@
+import { LoopError } from "../../core/errors.ts";
+import type { Result, Task } from "../../core/model/task.ts";
+import { NO_USAGE } from "../../core/usage.ts";
+import type { Bench, Controls } from "../task/bench.ts";
+import { runTask } from "../task/run-task.ts";
+import { occupy } from "./occupy.ts";
+
+/** Runs a task with its workspace marked as in use. A person who is in there is no fault of the issue's. */
+export async function runOccupying(
+  bench: Bench,
+  task: Task,
+  { signal, onActivity }: Controls,
+): Promise<Result> {
+  try {
+    return await occupy(bench.git, task.workspace, "agent", (asked) =>
+      runTask(bench, task, { signal: AbortSignal.any([signal, asked]), onActivity }),
+    );
+  } catch (error) {
+    if (!(error instanceof LoopError) || error.code !== "workspace-busy") throw error;
+    const outcome = { kind: "postponed", detail: error.message } as const;
+    return { version: 1, task: task.id, number: task.issue.number, usage: NO_USAGE, outcome };
+  }
+}
