@@ -64,7 +64,12 @@ async function readOutline(loop: Loop, ledger: Ledger): Promise<Snapshot> {
     changes: {},
     blockers: {},
     writers: {},
-    workspaces: workspaces.map(({ name, createdAt }) => ({ name, createdAt })),
+    workspaces: workspaces.map(({ name, createdAt, permanent, expiresAt }) => ({
+      name,
+      createdAt,
+      permanent,
+      expiresAt,
+    })),
     orphanedClaims: [],
   };
 }

@@ -75,7 +75,7 @@ function nameOf(outcome: Outcome): string {
   return outcome.kind === "stopped" ? outcome.reason : outcome.kind;
 }
 
-function charge(ledger: Ledger, { usd, estimated }: Usage, now: Millis): Ledger {
+export function charge(ledger: Ledger, { usd, estimated }: Usage, now: Millis): Ledger {
   const day = Math.max(Math.floor(now / DAY), ledger.today.day);
   return {
     ...ledger,

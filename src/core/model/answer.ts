@@ -31,3 +31,28 @@ export interface ReviewerAnswer {
   findings?: Finding[];
   followUps?: FollowUp[];
 }
+
+/** What one step of a route tells the next, besides its summary. */
+export interface StepNotes {
+  /** What was settled, each with its reason. */
+  decisions?: string[];
+  /** What may still go wrong. */
+  risks?: string[];
+  /** What was read or run, and what it showed. */
+  evidence?: string[];
+  /** What the role's own schema asks for. */
+  data?: Record<string, unknown>;
+}
+
+/** What a builder answers as a step of a route. */
+export interface StepAnswer extends BuilderAnswer, StepNotes {
+  /** For a step that writes a failing test: the shell command that runs it, from the repository's root. */
+  testCommand?: string;
+}
+
+/** What a reporter answers. */
+export interface ReporterAnswer extends StepNotes {
+  outcome: "done" | "question" | "blocked";
+  /** The report in Markdown, or the question, or what stands in the way. */
+  summary: string;
+}

@@ -18,6 +18,10 @@ import type { Timetable } from "./schedule.ts";
 export interface Workspace {
   name: string;
   createdAt: Millis;
+  /** A person made or kept it, so only they remove it. */
+  permanent?: boolean;
+  /** When a temporary one may be removed. */
+  expiresAt?: Millis;
   /** Read only for a workspace that belongs to no job. */
   pulls?: PullOfBranch[];
 }

@@ -10,7 +10,7 @@ import type { CommandFailure } from "./command-failure.ts";
 import { hideExact, redact } from "./secrets.ts";
 import { TaskLog } from "./task-log.ts";
 
-type Answered = Extract<TurnEnd, { kind: "built" | "reviewed" }>;
+type Answered = Extract<TurnEnd, { answer: unknown }>;
 
 /** One run of a task: what it has spent, what it was denied, and its log. */
 export class Attempt implements Controls {
@@ -77,7 +77,7 @@ export class Attempt implements Controls {
     this.usage = addUsage(this.usage, usage);
     for (const denial of denials) this.#denials.add(denial);
     this.record(`The agent's turn ended: ${JSON.stringify(end)}`);
-    if (end.kind === "built" || end.kind === "reviewed") return end;
+    if ("answer" in end) return end;
     return { kind: "ended", outcome: this.#outcomeOf(end) };
   }
 
