@@ -7,7 +7,9 @@ import { besideLoop, onStage } from "../stage.ts";
 const BATCH = 10;
 const PARTS = 4;
 
-const kilobytes = async (program, args) => Number.parseInt((await execa(program, args)).stdout.trim(), 10);
+// A file that is renamed while `du` runs makes it fail, after it has printed the total.
+const kilobytes = async (program, args) =>
+  Number.parseInt((await execa(program, args, { reject: false })).stdout.trim(), 10);
 
 /** Issues arrive ten at a time and a person merges each batch. The clock jumps between batches. */
 export function week(report, { full }) {
@@ -24,6 +26,9 @@ export function week(report, { full }) {
     github.on("pull-head", ({ sha }) => github.reportJob(sha, { name: "test", conclusion: "success" }));
     const pulls = [];
     github.on("pull-head", ({ number }) => pulls.push(number));
+
+    const sizeOf = (folder, ...flags) =>
+      kilobytes("du", ["-sk", ...flags, join(machine.root, ".git", "repo-ai", folder)]);
 
     const readings = await besideLoop(stage, ["--no-sandbox"], async ({ pid }) => {
       const taken = [];
@@ -47,7 +52,10 @@ export function week(report, { full }) {
         taken.push({
           memory: (await kilobytes("ps", ["-o", "rss=", "-p", String(pid)])) / 1024,
           ledger: readLedger(github).length / 1024,
-          state: await kilobytes("du", ["-sk", join(machine.root, ".git", "repo-ai")]),
+          cache: await sizeOf("cache"),
+          logs: await sizeOf("logs"),
+          state: await sizeOf(".", "--exclude=ledger-objects"),
+          replaced: await sizeOf("ledger-objects"),
         });
         github.log.length = 0;
         github.clock.advance((7 * DAY * BATCH) / issues);
@@ -69,7 +77,10 @@ export function week(report, { full }) {
       Math.max(...memory) < 150 && memory[3] < 1.1 * memory[1],
     );
     report.note("ledger", render("ledger", "KB"));
-    report.note("cache and logs", render("state", "KB"));
+    report.note("cache", render("cache", "KB"));
+    report.note("logs", render("logs", "KB"));
+    report.note("all local state but replaced ledgers", render("state", "KB"));
+    report.note("replaced ledgers, which go after two real hours", render("replaced", "KB"));
   });
 }
 
