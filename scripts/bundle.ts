@@ -10,6 +10,7 @@ export const DIST = join(ROOT, "dist");
 const ENTRY_POINTS = {
   action: "src/action/main.ts",
   "repo-ai": "src/cli/main.ts",
+  stage: "src/loop/stage/main.ts",
   supervisor: "src/agents/supervisor/main.ts",
 };
 
@@ -25,8 +26,8 @@ export async function bundle(): Promise<void> {
     platform: "node",
     target: "node20.19",
     mainFields: ["module", "main"],
-    // It finds its seccomp helpers beside its own files.
-    external: ["@anthropic-ai/sandbox-runtime"],
+    // Each finds helpers beside its own files.
+    external: ["@anthropic-ai/sandbox-runtime", "playwright-core"],
     // Bundled CommonJS libraries call require() for Node's own modules.
     banner: {
       js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
