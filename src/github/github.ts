@@ -14,6 +14,7 @@ import type {
 import type { Card, CardFilter, FinishedStory } from "../core/model/card.ts";
 import type { ScheduledIssue } from "../core/model/schedule.ts";
 import type { Action, WriteOutcome } from "../core/model/write.ts";
+import type { Quota } from "../core/sharing/quota.ts";
 import { Cache, type CacheData } from "./cache.ts";
 import type { Context } from "./context.ts";
 import { readCard, readCards, readChildren, readLabelNames } from "./read/cards.ts";
@@ -24,9 +25,9 @@ import { readIndex } from "./read/read-index.ts";
 import { readWriters } from "./read/read-writers.ts";
 import { readScheduled } from "./read/scheduled.ts";
 import { StoredFile } from "./stored-file.ts";
+import type { Accounts } from "./transport/account.ts";
 import { findAddress } from "./transport/address.ts";
 import { connect } from "./transport/connect.ts";
-import { Pace } from "./write/pace.ts";
 import { Writer } from "./write/writer.ts";
 
 export interface GitHubOptions {
@@ -35,6 +36,8 @@ export interface GitHubOptions {
   host: string | undefined;
   env: Record<string, string | undefined>;
   cacheDir: string;
+  /** For a process with many repositories. */
+  accounts?: Accounts;
 }
 
 export interface Index {
@@ -82,6 +85,9 @@ export interface GitHub {
   /** For a command that needs `now` before it has read anything. It costs no quota, and never fails. */
   setClock(): Promise<void>;
   pausedUntil(): Millis | undefined;
+  /** The same for repositories that share their limits. */
+  account: string;
+  quotas(): Quota[];
   /** Everything on the board, or an error: never a part of it. */
   readIndex(options: { releaseGate: boolean; ciWorkflow?: string }): Promise<Index>;
   /** Takes from the cache what the latest index proves unchanged. */
@@ -112,6 +118,7 @@ export async function openGitHub({
   host,
   env,
   cacheDir,
+  accounts,
 }: GitHubOptions): Promise<GitHub> {
   const repo = { owner, name };
   const address = findAddress(host, env);
@@ -119,14 +126,13 @@ export async function openGitHub({
     join(cacheDir, "github-board"),
     `${address.apiUrl} ${owner}/${name}`,
   );
-  const [{ api, clock, pause, credential, secrets }, stored] = await Promise.all([
-    connect(address, repo, env, cacheDir),
+  const [{ id, api, clock, pause, pace, meter, credential, secrets }, stored] = await Promise.all([
+    connect(address, repo, env, cacheDir, accounts),
     cacheFile.read(),
   ]);
   const cache = new Cache(cacheFile, stored);
   const context: Context = { repo, api, clock, cache, missingFields: new Set() };
   const poll = new Poll(context);
-  const pace = new Pace(new StoredFile(join(cacheDir, "github-pace"), address.apiUrl), clock);
   const writer = new Writer(context, pace, pause);
 
   return {
@@ -136,6 +142,8 @@ export async function openGitHub({
     // Any reply has the time, even a refusal.
     setClock: async () => void (await api.rest("GET /rate_limit", {}).catch(() => {})),
     pausedUntil: () => pause.until(),
+    account: id,
+    quotas: () => meter.quotas(),
     readIndex: (options) => readIndex(context, { ...options, fallbackLogin: env.REPO_AI_GH_LOGIN }),
     readDetails: (request) => readDetails(context, request),
     readCards: (filter) => readCards(context, filter),

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { usesSubscription } from "../agents/model-access.ts";
 import { cut, oneLine } from "../core/text.ts";
 import { type Git, openGit } from "../git/git.ts";
-import { openGitHub } from "../github/github.ts";
+import { type GitHub, openGitHub } from "../github/github.ts";
+import type { Accounts } from "../github/transport/account.ts";
 import { guardCheckout } from "./guard.ts";
 import { LedgerStore } from "./ledger-store.ts";
 import type { Loop } from "./loop.ts";
@@ -15,6 +16,15 @@ import { scheduleNames } from "./schedules/files.ts";
 
 /** A loop in a checkout on this machine. */
 export interface LocalLoop extends Loop, Project {
+  git: Git;
+  /** Holds the config, routes, roles, schedules and instructions: the checkout, or for a dashboard the default branch. */
+  settingsDir: string;
+  /** This machine's owner has not trusted the repository, so even its installs get none of their credentials. */
+  guest?: boolean;
+}
+
+export interface Remote {
+  github: GitHub;
   git: Git;
 }
 
@@ -28,26 +38,40 @@ export async function openLoop({
   ...place
 }: Partial<Place> & { warn?: (message: string) => void } = {}): Promise<LocalLoop> {
   const project = await openProject(place);
-  const { checkout, config, env } = project;
   await guardCheckout(project, warn);
+  const files = await readSettingsFiles(project.checkout.root);
+  return assembleLoop(project, files, await openRemote(project));
+}
 
+/** What a loop takes from its repository's files, besides the config. */
+export async function readSettingsFiles(settingsDir: string) {
   const timetables =
-    scheduleNames(checkout.root).length > 0
-      ? (await import("./schedules/read-schedules.ts")).readTimetables(checkout.root)
+    scheduleNames(settingsDir).length > 0
+      ? (await import("./schedules/read-schedules.ts")).readTimetables(settingsDir)
       : undefined;
+  return { settingsDir, timetables };
+}
 
-  const { host, ...name } = locateRepository(project);
-  const github = await openGitHub({
-    repo: name,
-    host,
-    env,
-    cacheDir: join(checkout.gitDir, "repo-ai", "cache"),
-  });
-  const git = openGit({ checkout, env, token: () => github.token() });
+/** Sends no request. */
+export async function openRemote(project: Project, accounts?: Accounts): Promise<Remote> {
+  const { checkout, env } = project;
+  const { host, ...repo } = locateRepository(project);
+  const cacheDir = join(checkout.gitDir, "repo-ai", "cache");
+  const github = await openGitHub({ repo, host, env, cacheDir, accounts });
+  return { github, git: openGit({ checkout, env, token: () => github.token() }) };
+}
+
+export function assembleLoop(
+  project: Project,
+  files: Awaited<ReturnType<typeof readSettingsFiles>>,
+  { github, git }: Remote,
+): LocalLoop {
+  const { checkout, config, env } = project;
   const repo = repoOf(git, config);
   const agent = cut(oneLine(env.REPO_AI_AGENT ?? "") || config.engine.kind, LONGEST_AGENT_NAME);
   return {
     ...project,
+    ...files,
     git,
     github,
     repo,
@@ -58,7 +82,6 @@ export async function openLoop({
     }),
     owner: thisOwner(checkout.gitDir, agent),
     subscription: usesSubscription(config, env),
-    timetables,
     isRunning,
     newId,
   };

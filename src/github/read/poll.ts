@@ -23,6 +23,11 @@ interface Resource {
   kind: string;
 }
 
+/** The most requests that one poll makes. */
+export function pollSize(heads: number): number {
+  return 4 + 2 * Math.min(heads, URGENT_HEADS + ROTATING_HEADS);
+}
+
 /** Notices changes with conditional requests, which cost no quota while the answer is the same. */
 export class Poll {
   readonly #context: Context;

@@ -3,6 +3,7 @@ import { Octokit } from "@octokit/rest";
 import type { LoopError } from "../../core/errors.ts";
 import type { Millis } from "../../core/model/basics.ts";
 import { SECOND } from "../../core/time.ts";
+import type { Account } from "./account.ts";
 import type { Clock } from "./clock.ts";
 import { leaseOver, networkOutage, noApiAt, Outage } from "./failures.ts";
 import { Gate } from "./gate.ts";
@@ -11,7 +12,7 @@ import { type GraphqlError, type GraphqlReply, type Reply, renderRefusal } from 
 
 const API_VERSION = "2022-11-28";
 const TIMEOUT = 30 * SECOND;
-/** GitHub allows 100 at once, across everything that uses the token. */
+/** For one repository, so that one which hangs leaves the others most of their account's. */
 const CONCURRENT_REQUESTS = 20;
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 
@@ -23,7 +24,7 @@ export interface Credential {
   rejection(): LoopError;
 }
 
-export interface Connection {
+export interface Connection extends Partial<Pick<Account, "gate" | "meter">> {
   apiUrl: string;
   clock: Clock;
   pause: Pause;
@@ -56,13 +57,20 @@ export class Api {
   readonly #clock: Clock;
   readonly #pause: Pause;
   readonly #gate = new Gate(CONCURRENT_REQUESTS);
+  readonly #accountGate: Gate;
+  readonly #meter: Connection["meter"];
 
-  constructor({ apiUrl, clock, pause }: Connection, credential: Credential) {
+  constructor(
+    { apiUrl, clock, pause, gate = new Gate(Infinity), meter }: Connection,
+    credential: Credential,
+  ) {
     this.#apiUrl = apiUrl;
     this.#octokit = new Octokit({ baseUrl: apiUrl, userAgent: "repo-ai", log: SILENT });
     this.#credential = credential;
     this.#clock = clock;
     this.#pause = pause;
+    this.#accountGate = gate;
+    this.#meter = meter;
   }
 
   /** `T` is the body of a success. */
@@ -111,7 +119,7 @@ export class Api {
     return this.#gate.pass(async () => {
       for (let tries = 1; ; tries += 1) {
         const token = await this.#credential.token();
-        const reply = await this.#attempt(send, token, options);
+        const reply = await this.#accountGate.pass(() => this.#attempt(send, token, options));
         if (reply.status !== 401) return this.#accept(reply);
         if (tries > 1 || !this.#credential.discard(token)) throw this.#credential.rejection();
       }
@@ -139,6 +147,7 @@ export class Api {
 
   async #accept(reply: Reply): Promise<Reply> {
     const { status, headers, data } = reply;
+    this.#meter?.note(headers);
     if (isLimitReply(reply)) {
       await this.#pause.noteLimit(headers);
       throw this.#pause.error();

@@ -38,7 +38,11 @@ export async function openAppCredential(
   // An .env file often holds the key on one line.
   const privateKey = text.replaceAll("\\n", "\n").trim();
   secrets.add(text.trim()).add(privateKey);
-  const api = new Api(connection, signingCredential(appId, privateKey, connection.clock));
+  // The App's own requests have a quota apart from its installation's.
+  const api = new Api(
+    { ...connection, meter: undefined },
+    signingCredential(appId, privateKey, connection.clock),
+  );
   return new InstallationCredential(api, repo, connection.clock, secrets);
 }
 

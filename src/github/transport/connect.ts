@@ -1,15 +1,10 @@
-import { join } from "node:path";
-import { StoredFile } from "../stored-file.ts";
+import { type Account, type Accounts, openAccount } from "./account.ts";
 import type { Address, Env, RepoName } from "./address.ts";
 import { Api, type Credential } from "./api.ts";
-import { Clock } from "./clock.ts";
 import { findTokenSource, fixedCredential, type TokenSource } from "./credentials.ts";
-import { Pause } from "./pause.ts";
 
-export interface Transport {
+export interface Transport extends Account {
   api: Api;
-  clock: Clock;
-  pause: Pause;
   source: TokenSource;
   credential: Credential;
   secrets: Set<string>;
@@ -21,19 +16,19 @@ export async function connect(
   repo: RepoName,
   env: Env,
   cacheDir: string,
+  accounts?: Accounts,
 ): Promise<Transport> {
   const source = await findTokenSource(address, env);
-  // A limit belongs to an account, so another token starts without the pause.
-  const account = `${address.apiUrl} ${source.kind === "app" ? source.appId : source.token}`;
-  const clock = new Clock();
-  const pause = new Pause(new StoredFile(join(cacheDir, "github-pause"), account), clock);
-  await pause.restore();
+  // A limit belongs to an account, so another token starts without the pause. An App has one for each owner.
+  const key = source.kind === "app" ? `${source.appId} ${repo.owner.toLowerCase()}` : source.token;
+  const { apiUrl } = address;
+  const account = await (accounts?.open(apiUrl, key) ?? openAccount(apiUrl, key, cacheDir));
 
-  const connection = { apiUrl: address.apiUrl, clock, pause };
+  const connection = { apiUrl, ...account };
   const secrets = new Set(source.kind === "token" ? [source.token] : []);
   const credential =
     source.kind === "token"
       ? fixedCredential(source.token, source.origin, address.host)
       : await (await import("./app-credential.ts")).openAppCredential(source, repo, connection, secrets);
-  return { api: new Api(connection, credential), clock, pause, source, credential, secrets };
+  return { ...account, api: new Api(connection, credential), source, credential, secrets };
 }

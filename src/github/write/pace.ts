@@ -24,6 +24,7 @@ export class Pace {
   readonly #file: StoredFile<Taken>;
   readonly #clock: Clock;
   #taken: Taken = { content: [], requests: [] };
+  #saving = Promise.resolve();
 
   constructor(file: StoredFile<Taken>, clock: Clock) {
     this.#file = file;
@@ -32,7 +33,11 @@ export class Pace {
 
   /** Catches up with earlier processes, and with others that share the cache. */
   async restore(): Promise<void> {
-    this.#taken = (await this.#file.read()) ?? this.#taken;
+    const before = this.#taken;
+    await this.#saving;
+    const stored = await this.#file.read();
+    // Another repository's writer may have taken a token meanwhile.
+    if (stored && this.#taken === before) this.#taken = stored;
   }
 
   /** The earliest time for one request that creates this many pieces of content. */
@@ -54,6 +59,7 @@ export class Pace {
       content: [...stillOut("content", HOUR), ...Array<Millis>(content).fill(now)],
       requests: [...stillOut("requests", MINUTE), now],
     };
-    return this.#file.write(this.#taken);
+    this.#saving = this.#file.write(this.#taken);
+    return this.#saving;
   }
 }

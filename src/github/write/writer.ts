@@ -74,17 +74,23 @@ export class Writer {
   /** The waiting and reading that come before a batch. Gives the outcome of a merge that must not be sent. */
   async #prepare(batch: ApiAction[], until: Millis): Promise<WriteOutcome | undefined> {
     if (this.#pause.until()) throw this.#pause.error();
-    const readyAt = this.#pace.readyAt(contentIn(batch));
-    const wait = readyAt - this.#context.clock.now();
-    if (wait > 0 && readyAt >= until) throw tooFast(readyAt);
-    if (wait > 0) await delay(wait);
+    await this.#takeTurn(contentIn(batch), until);
     await readMissingIds(this.#context, batch, until);
     const [first] = batch;
     return first?.kind === "merge" ? checkMerge(this.#context, first, until) : undefined;
   }
 
+  /** Other repositories share the pace, so nothing is awaited between the last look at it and the taking. */
+  async #takeTurn(content: number, until: Millis): Promise<void> {
+    const { clock } = this.#context;
+    for (let at = this.#pace.readyAt(content); at > clock.now(); at = this.#pace.readyAt(content)) {
+      if (at >= until) throw tooFast(at);
+      await delay(at - clock.now());
+    }
+    if (clock.now() < until) await this.#pace.take(content);
+  }
+
   async #send(batch: ApiAction[], until: Millis): Promise<WriteOutcome[]> {
-    if (this.#context.clock.now() < until) await this.#pace.take(contentIn(batch));
     try {
       return await sendBatch(this.#context, batch, until);
     } finally {

@@ -1,5 +1,6 @@
 import { isTemporary, type LoopError } from "../../core/errors.ts";
 import type { Plan } from "../../core/model/plan.ts";
+import { thriftyPause } from "../../core/sharing/quota.ts";
 import { MINUTE, SECOND } from "../../core/time.ts";
 import type { Loop } from "../loop.ts";
 import type { Alarm } from "./alarm.ts";
@@ -8,27 +9,28 @@ import type { Alarm } from "./alarm.ts";
 export const REFRESH = 15 * MINUTE;
 
 /**
- * Each watched head adds to a poll, and GitHub allows an account 900 requests a minute, whatever they cost.
- * Polling more than a few heads this much more slowly leaves room for eight loops.
+ * Polls, at no cost in quota, until something may have changed the plan, or for at most `patience`. Resolves to
+ * whether it ended early. `leastPause` can only make it poll less often than the config says.
  */
-const FEW_HEADS = 2;
-const SLOWER_IN_COMPANY = 3;
-
-/** Polls, at no cost in quota, until something may have changed the plan, or for at most `patience`. */
 export async function awaitChange(
   { github, config }: Loop,
   plan: Pick<Plan, "at" | "wakeAt" | "watch">,
   alarm: Alarm,
   patience = REFRESH,
-  inCompany = false,
-): Promise<void> {
-  const pause =
-    config.pollSeconds * SECOND * (inCompany && plan.watch.length > FEW_HEADS ? SLOWER_IN_COMPANY : 1);
+  leastPause = () => 0,
+): Promise<boolean> {
   const until = Math.min(plan.wakeAt ?? Infinity, plan.at + REFRESH, github.now() + patience);
   while (github.now() < until) {
-    if (await alarm.sleep(Math.min(pause, until - github.now()))) return;
-    if (github.now() < until && (await github.hasChanged(plan.watch))) return;
+    // Every change that a poll finds costs a tick, in each loop that watches the repository.
+    const pause = thriftyPause(
+      Math.max(config.pollSeconds * SECOND, leastPause()),
+      github.quotas(),
+      github.now(),
+    );
+    if (await alarm.sleep(Math.min(pause, until - github.now()))) return true;
+    if (github.now() < until && (await github.hasChanged(plan.watch))) return true;
   }
+  return false;
 }
 
 /** Spaces out tries at something that keeps not working. */

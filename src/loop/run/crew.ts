@@ -44,6 +44,7 @@ export class Crew {
 
   start(task: Task): void {
     const abort = new AbortController();
+    this.#hooks.onEvent({ kind: "started", task });
     // A task whose claim was ended may still be saving its work in the same workspace.
     const leaving = [...this.#running.values()].filter(
       (other) => other.task.workspace === task.workspace && !this.#holds(other.task.id),
@@ -101,7 +102,6 @@ export class Crew {
 
   async #work(task: Task, signal: AbortSignal): Promise<void> {
     const { onEvent } = this.#hooks;
-    onEvent({ kind: "started", task });
     const result = await this.#worker.run(task, {
       signal,
       onActivity: (line) => onEvent({ kind: "activity", task, line }),

@@ -2,6 +2,7 @@ import { isTemporary } from "../../core/errors.ts";
 import type { Owner } from "../../core/model/basics.ts";
 import type { Ledger } from "../../core/model/ledger.ts";
 import type { Plan } from "../../core/model/plan.ts";
+import type { Snapshot } from "../../core/model/snapshot.ts";
 import { tick } from "../../core/tick.ts";
 import { MINUTE, SECOND } from "../../core/time.ts";
 import { type Applied, apply } from "../apply.ts";
@@ -22,6 +23,27 @@ const LINGER = 2 * SECOND;
 /** With `untilIdle`, how long to wait for something that should have settled by itself. It outlasts a lease. */
 const PATIENCE = 1.5 * MINUTE;
 
+/**
+ * Each watched head adds to a poll, and GitHub allows an account 900 requests a minute, whatever they cost.
+ * Polling more than a few heads this much more slowly leaves room for eight loops.
+ */
+const FEW_HEADS = 2;
+const SLOWER_IN_COMPANY = 3;
+
+/** What a loop asks of a process that runs other repositories' loops too. */
+export interface Host {
+  /** Whether it changed the loop's settings, so that the snapshot is out of date. */
+  refresh(snapshot: Snapshot): Promise<boolean>;
+  /** How many of these tasks may start. The slots are held until `settle`. */
+  reserve(wanted: number): number;
+  /** Says how many more tasks could start. The alarm rings when a slot comes free for one. */
+  settle(wanted: number): void;
+  /** The least pause before the next poll. */
+  pollPause(heads: number, quietFor: number): number;
+  /** Called before each `board` event. */
+  onTick(snapshot: Snapshot, plan: Plan): void;
+}
+
 export interface RunOptions {
   untilIdle: boolean;
   signal: AbortSignal;
@@ -31,6 +53,7 @@ export interface RunOptions {
   /** Ringing it makes the loop tick now. */
   alarm?: Alarm;
   announcer?: Announcer;
+  host?: Host;
 }
 
 /** The whole loop: observe, tick, apply and run tasks, until it is stopped or idle. Returns the last apply. */
@@ -50,6 +73,10 @@ class Scheduler {
   #failure: unknown;
   /** Other loops may be using the same account. */
   #inCompany = false;
+  /** The host had too few slots for the last tick. */
+  #shortOfSlots = false;
+  /** When a poll or the alarm last called for a tick. */
+  #stirredAt: number;
   /** When the board last moved, and what it looked like. */
   #progress: { at: number; board: string };
 
@@ -58,6 +85,7 @@ class Scheduler {
     this.#options = options;
     this.#alarm = options.alarm ?? new Alarm();
     this.#progress = { at: performance.now(), board: "" };
+    this.#stirredAt = loop.github.now();
     this.#crew = new Crew(loop, worker, {
       onEvent: options.onEvent,
       onDone: (error) => {
@@ -87,10 +115,11 @@ class Scheduler {
   /** One cycle and the wait after it. Resolves to whether to go on. */
   async #turn(): Promise<boolean> {
     try {
-      const applied = await this.#cycle(this.#loop.config.maxAgents - this.#crew.tasks.length);
+      const applied = await this.#cycle();
       this.#troubles.reset();
       return applied.writes.length > 0 || (await this.#rest(applied));
     } catch (error) {
+      this.#options.host?.settle(0);
       const limited = isTemporary(error) && error.details.retryAt !== undefined;
       if (this.#options.untilIdle && !limited && this.#crew.tasks.length === 0 && this.#isStuck())
         throw error;
@@ -105,20 +134,28 @@ class Scheduler {
     }
   }
 
-  async #cycle(claim: number): Promise<Applied> {
+  async #cycle({ claims } = { claims: true }): Promise<Applied> {
     const loop = this.#loop;
-    const { onEvent, guard, signal } = this.#options;
+    const { onEvent, guard, signal, host } = this.#options;
     await guard();
-    const observed = await observe(loop, tick);
+    // Counted before the reading: a task that ends meanwhile calls for another.
+    const busy = this.#crew.tasks.length;
+    let observed = await observe(loop, tick);
+    if (await host?.refresh(observed.snapshot)) observed = await observe(loop, tick);
     this.#inCompany ||= showsOthers(loop.ledger.last(), loop.owner);
     await this.#crew.releaseStrays(loop.ledger.last());
+    const room = claims && !signal.aborted ? Math.max(loop.config.maxAgents - busy, 0) : 0;
+    const wanted = Math.min(room, observed.answer.starts.length);
+    const claim = host?.reserve(wanted) ?? room;
+    this.#shortOfSlots = claim < wanted;
     const applied = await apply(loop, observed, {
-      claim: signal.aborted ? 0 : Math.max(claim, 0),
+      claim,
       running: this.#crew.tasks,
       isResting: (write) => this.#repeats.isResting(write, loop.github.now()),
       onClaimed: (tasks) => {
         this.#crew.stopUnclaimed();
         for (const task of tasks) this.#crew.start(task);
+        host?.settle(Math.max(wanted - claim, 0));
       },
     });
     this.#repeats.note(applied, loop.github.now());
@@ -127,6 +164,7 @@ class Scheduler {
 
     for (const performed of applied.writes) onEvent({ kind: "wrote", ...performed });
     for (const removal of applied.removals) onEvent({ kind: "removed", ...removal });
+    host?.onTick(observed.snapshot, applied.standing);
     onEvent({ kind: "board", plan: applied.standing });
     await this.#options.announcer?.announce(observed);
     return applied;
@@ -140,12 +178,23 @@ class Scheduler {
     // Hand-overs enter the ledger with the lease's release.
     await this.#options.announcer?.announce();
 
-    const unclaimed = standing.starts.length > 0 && this.#crew.tasks.length < loop.config.maxAgents;
+    const hasRoom = !this.#shortOfSlots && this.#crew.tasks.length < loop.config.maxAgents;
+    const unclaimed = standing.starts.length > 0 && hasRoom;
     const unsettled = standing.unsettled || owed.length > 0 || unclaimed;
     if (this.#options.untilIdle && !busy && (!unsettled || this.#isStuck())) return false;
     const patience = unsettled ? this.#recheckIn(standing, owed.length > 0) : undefined;
-    await awaitChange(loop, standing, this.#alarm, patience, this.#inCompany);
+    if (await awaitChange(loop, standing, this.#alarm, patience, () => this.#leastPause(standing)))
+      this.#stirredAt = loop.github.now();
     return true;
+  }
+
+  #leastPause({ watch }: Plan): number {
+    const { config, github } = this.#loop;
+    const crowded = this.#inCompany && watch.length > FEW_HEADS;
+    return Math.max(
+      crowded ? config.pollSeconds * SECOND * SLOWER_IN_COMPANY : 0,
+      this.#options.host?.pollPause(watch.length, github.now() - this.#stirredAt) ?? 0,
+    );
   }
 
   /** Another loop's lease ends within seconds, and no poll shows it expire. */
@@ -176,7 +225,7 @@ class Scheduler {
     await this.#crew.close();
     if (!this.#last) return;
     // The labels should not go on saying that an agent is at work. If this fails, the next run puts them right.
-    if (interrupted) await this.#cycle(0).catch(() => {});
+    if (interrupted) await this.#cycle({ claims: false }).catch(() => {});
     await stopWriting(this.#loop).catch(() => {});
     await this.#options.announcer?.close();
   }
