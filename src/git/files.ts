@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 
@@ -45,6 +45,31 @@ export async function removeTree(path: string): Promise<void> {
     await execa("chmod", ["-R", "u+rwX", path], { reject: false });
     await remove();
   });
+}
+
+/** The folders that a relative path lies in, outermost first. */
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === "." ? [] : [...foldersAbove(parent), parent];
+}
+
+/** Whether `path` is a folder below `root` that is reached through no link. An agent can plant those. */
+export async function isPlainFolder(root: string, path: string): Promise<boolean> {
+  for (const folder of [...foldersAbove(path), path]) {
+    if (!(await ifPresent(lstat(join(root, folder))))?.isDirectory()) return false;
+  }
+  return true;
+}
+
+/** Deletes what is at `path` below `root`, and makes real folders of all above it. Returns the whole path. */
+export async function makeWay(root: string, path: string): Promise<string> {
+  for (const folder of foldersAbove(path).map((above) => join(root, above))) {
+    if ((await ifPresent(lstat(folder)))?.isDirectory()) continue;
+    await rm(folder, { force: true });
+    await mkdir(folder);
+  }
+  await removeTree(join(root, path));
+  return join(root, path);
 }
 
 /** A name that is unique, sorts by age, and says how old it is. */

@@ -16,8 +16,8 @@ export interface Git extends Commands {
   checkout: Checkout;
   /** Disposable local state. */
   stateDir: string;
-  /** Runs a command in which `ORIGIN` stands for the remote. */
-  contact(args: string[], options?: RunOptions & { gitDir?: string }): Promise<Exit>;
+  /** Runs a command in which `ORIGIN` stands for the remote, or for `url`, which gets the token only on its host. */
+  contact(args: string[], options?: RunOptions & { gitDir?: string; url?: string }): Promise<Exit>;
   /** Commands in a worktree, whose own `.git` pointer is never consulted. */
   within(place: { path: string; adminDir: string }): Commands;
 }
@@ -57,8 +57,12 @@ export function openGit({ checkout, token, env }: Access): Git {
         const defaults = { cwd: path, settings: await driverOverrides };
         return start([`--git-dir=${adminDir}`, `--work-tree=${path}`], defaults, args, options);
       }),
-    async contact(args, { gitDir = checkout.gitDir, ...options } = {}) {
-      const { url, settings, hidden } = await reachOrigin(checkout, token);
+    async contact(args, { gitDir = checkout.gitDir, url: originUrl = checkout.originUrl, ...options } = {}) {
+      const isHome = hostOf(originUrl) === hostOf(checkout.originUrl);
+      const { url, settings, hidden } = await reachOrigin(
+        { ...checkout, originUrl },
+        isHome ? token : async () => "",
+      );
       const addressed = args.map((arg) => (arg === ORIGIN ? url : arg));
       const exit = await start([`--git-dir=${gitDir}`], { ...noFiles, settings }, addressed, options);
       const hide = (text: string) => hidden.reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
@@ -76,6 +80,10 @@ function toCommands(attempt: Commands["attempt"]): Commands {
       return exit.stdout.replace(/\n$/, "");
     },
   };
+}
+
+function hostOf(url = ""): string | undefined {
+  return toHttpUrl(url)?.split("/", 3).join("/");
 }
 
 async function reachOrigin(
@@ -98,14 +106,17 @@ async function reachOrigin(
   }
   const token = await readToken();
   const basic = Buffer.from(`x-access-token:${token}`).toString("base64");
-  const settings: Setting[] = [
-    // The longest rule wins, so these two stop a user's rule from turning HTTPS back into SSH.
-    [`url.${url}.insteadOf`, url],
-    [`url.${url}.pushInsteadOf`, url],
+  const authorization: Setting[] = [
     // An empty value clears the list, which in a GitHub Actions checkout has an Authorization header already.
     [`http.${url}.extraHeader`, ""],
     [`http.${url}.extraHeader`, `Authorization: Basic ${basic}`],
     ["credential.helper", ""],
+  ];
+  const settings: Setting[] = [
+    // The longest rule wins, so these two stop a user's rule from turning HTTPS back into SSH.
+    [`url.${url}.insteadOf`, url],
+    [`url.${url}.pushInsteadOf`, url],
+    ...(token ? authorization : []),
     ["protocol.version", "2"],
     ["http.lowSpeedLimit", "1"],
     ["http.lowSpeedTime", "120"],

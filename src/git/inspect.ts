@@ -93,7 +93,7 @@ async function onlyMergesBetween(git: Git, previous: Sha, head: Sha, baseHead: S
 }
 
 /** As in .gitignore: a folder covers what is in it, and a pattern without a slash matches at any depth. */
-function matchGlobs(globs: string[]): (path: string) => boolean {
+export function matchGlobs(globs: string[]): (path: string) => boolean {
   const patterns = globs.flatMap((glob) => {
     const trimmed = glob.replace(/\/+$/, "");
     const pattern = trimmed.includes("/") ? trimmed.replace(/^\.?\//, "") : `**/${trimmed}`;

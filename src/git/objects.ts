@@ -22,6 +22,10 @@ export async function isAncestor(git: Git, ancestor: Sha, descendant: Sha): Prom
   return (await git.attempt(["merge-base", "--is-ancestor", ancestor, descendant])).code === 0;
 }
 
+export async function readBranchHead(git: Git, branch: string): Promise<Sha | undefined> {
+  return (await git.attempt(["rev-parse", "--verify", `refs/heads/${branch}`])).stdout.trim() || undefined;
+}
+
 export function readTreeOf(git: Git, commit: Sha): Promise<Sha> {
   return git.run(["rev-parse", "--verify", `${commit}^{tree}`]);
 }

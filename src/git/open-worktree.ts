@@ -1,17 +1,18 @@
-import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { LoopError } from "../core/errors.ts";
 import type { Sha } from "../core/model/basics.ts";
 import { listFolder, removeTree, stampedName, stampOf } from "./files.ts";
 import type { Git } from "./git.ts";
-import { hasCommit, readTreeOf } from "./objects.ts";
-import { type Save, saveWork } from "./saves.ts";
+import { saveWork } from "./saves.ts";
+import { readCommits } from "./snapshots/take.ts";
+import { checkOutSubmodules } from "./submodules.ts";
 import { resetFiles } from "./working-files.ts";
 import {
   discardWorktree,
   findWorktree,
   hasOwnRepository,
+  isWhole,
   placeOf,
   readNotes,
   registerWorktree,
@@ -52,19 +53,6 @@ export function isThrowaway(name: string): boolean {
   return name.startsWith(THROWAWAY) && stampOf(name) > 0;
 }
 
-/** A worktree whose folder is gone may still have commits that only its HEAD knows of. */
-export async function saveCommits(git: Git, worktree: Worktree): Promise<Save | undefined> {
-  const records = git.within({ ...worktree, path: worktree.adminDir });
-  const head = (await records.attempt(["rev-parse", "--verify", "HEAD"])).stdout.trim();
-  if (!(await hasCommit(git, head))) return undefined;
-  return saveWork(git, worktree, { head, tree: await readTreeOf(git, head), nested: [] });
-}
-
-/** Git writes the index last, once every file is checked out. */
-function isWhole({ path, adminDir }: Worktree): boolean {
-  return existsSync(path) && existsSync(join(adminDir, "index"));
-}
-
 async function reopen(worktree: Worktree): Promise<Worktree> {
   // Left by a git that was killed. The claim on the task keeps other loops out of this worktree.
   await Promise.all(
@@ -83,7 +71,8 @@ async function create(git: Git, name: string, commit: Sha, broken?: Worktree): P
     });
   }
   if (broken) {
-    await saveCommits(git, broken);
+    const commits = await readCommits(git, broken);
+    if (commits) await saveWork(git, broken, commits, "repair");
     await removeTree(broken.adminDir);
   }
   await removeTree(scratch);
@@ -92,10 +81,11 @@ async function create(git: Git, name: string, commit: Sha, broken?: Worktree): P
   await updateNotes(worktree, { start: commit, touched: hasFiles });
   if (hasFiles) {
     await git.within(worktree).run(["read-tree", commit]);
-    await saveWork(git, worktree);
+    await saveWork(git, worktree, undefined, "repair");
     await resetFiles(git, worktree, commit);
   } else {
     await git.within(worktree).run(["read-tree", "--reset", "-u", commit]);
+    await checkOutSubmodules(git, worktree);
   }
   return worktree;
 }

@@ -46,6 +46,9 @@ const FIXED_SETTINGS: Setting[] = [
   ["core.untrackedCache", "false"],
   ["core.safecrlf", "false"],
   ["core.packedRefsTimeout", "10000"],
+  ["checkout.workers", "0"],
+  // A file whose content cannot be had stays a pointer, instead of failing the whole checkout.
+  ["lfs.skipDownloadErrors", "true"],
   ["color.ui", "never"],
   ["diff.ignoreSubmodules", "all"],
   ["diff.suppressBlankEmpty", "false"],

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { ifPresent } from "./files.ts";
 import type { Git } from "./git.ts";
 import { gitFailed, splitFields } from "./process.ts";
-import type { Worktree } from "./worktree.ts";
+import { listCheckedOut, listSubmoduleChanges } from "./submodules.ts";
+import { readNotes, type Worktree } from "./worktree.ts";
 
 const DEPENDENCY_FOLDER =
   /(^|\/)(node_modules|bower_components|__pycache__|\.venv|\.tox|\.pnpm-store|\.yarn\/(cache|unplugged)|Pods|[^/]+\.egg-info)$|^vendor(\/bundle)?$/;
@@ -14,18 +15,39 @@ const DEPENDENCY_FOLDER =
  * ignored, or holds dependencies or a repository. Any other folder that is empty ends in a slash.
  */
 export async function listUntracked(git: Git, worktree: Worktree): Promise<string[]> {
-  const [others, inSubmodules] = await Promise.all([
+  const [others, changed, stray] = await Promise.all([
     git.within(worktree).run(["ls-files", "-z", "--others", "--directory"]),
+    listSubmoduleChanges(git, worktree, ["--directory", "--no-empty-directory"]),
     listSubmoduleFiles(git, worktree),
   ]);
+  const inSubmodules = [...changed.map((path) => path.replace(/\/$/, "")), ...stray];
   return [...(await expand(git, worktree, splitFields(others))), ...inSubmodules];
 }
 
-/** Git overlooks whatever lies in a submodule's folder. One that is checked out is a single entry. */
+/** The paths whose changes git does not report: submodules, and files marked assume-unchanged or skip-worktree. */
+export async function listIndexOddities(
+  git: Git,
+  worktree: Worktree,
+): Promise<{ submodules: string[]; overlooked: string[] }> {
+  const entries = await git.within(worktree).run(["ls-files", "-z", "--stage", "-v"]);
+  const pathsOf = (pattern: RegExp) => [
+    ...new Set([...entries.matchAll(pattern)].map(([, path = ""]) => path)),
+  ];
+  return {
+    submodules: pathsOf(/(?:^|\0). 160000 [^\t]+\t([^\0]+)/g),
+    overlooked: pathsOf(/(?:^|\0)[hsS] 1[02][^\t]+\t([^\0]+)/g),
+  };
+}
+
+/** What lies in the folders of submodules that the loop did not check out. A repository is a single entry. */
 export async function listSubmoduleFiles(git: Git, worktree: Worktree): Promise<string[]> {
-  const folders = splitFields(await git.within(worktree).run(["ls-files", "-z", "--stage"]))
-    .filter((entry) => entry.startsWith("160000 "))
-    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
+  return listStraySubmoduleFiles(worktree, (await listIndexOddities(git, worktree)).submodules);
+}
+
+export async function listStraySubmoduleFiles(worktree: Worktree, submodules: string[]): Promise<string[]> {
+  const ours = await listCheckedOut(worktree);
+  const known = Object.keys((await readNotes(worktree))?.submodules ?? {});
+  const folders = [...submodules, ...known].filter((path) => !ours.includes(path));
   async function walk(folder: string): Promise<string[]> {
     if (isSelfContained(worktree, folder)) return [folder];
     const entries = await listEntries(worktree, folder);
@@ -33,8 +55,9 @@ export async function listSubmoduleFiles(git: Git, worktree: Worktree): Promise<
     return (await Promise.all(found)).flat();
   }
   const found = [...new Set(folders)].map(async (folder) => {
-    const isFolder = (await ifPresent(lstat(join(worktree.path, folder))))?.isDirectory();
-    return isFolder && (await listEntries(worktree, folder)).length > 0 ? walk(folder) : [];
+    const stats = await ifPresent(lstat(join(worktree.path, folder)));
+    if (!stats?.isDirectory()) return stats ? [folder] : [];
+    return (await listEntries(worktree, folder)).length > 0 ? walk(folder) : [];
   });
   return (await Promise.all(found)).flat();
 }
@@ -57,9 +80,13 @@ async function expand(git: Git, worktree: Worktree, entries: string[]): Promise<
   return open.size === 0 ? found : [...found, ...(await expand(git, worktree, below.flat()))];
 }
 
+export function isDependencyFolder(path: string): boolean {
+  return DEPENDENCY_FOLDER.test(path);
+}
+
 function isSelfContained({ path }: Worktree, folder: string): boolean {
   const marked = [".git", "pyvenv.cfg"].some((mark) => existsSync(join(path, folder, mark)));
-  return marked || DEPENDENCY_FOLDER.test(folder);
+  return marked || isDependencyFolder(folder);
 }
 
 /** Folders end in a slash, as in git's listings. Links are not followed. */

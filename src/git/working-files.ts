@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sha } from "../core/model/basics.ts";
-import { ifPresent, readText, stampedName } from "./files.ts";
+import { foldersAbove, ifPresent, readText, stampedName } from "./files.ts";
 import type { Commands, Git } from "./git.ts";
 import { inlineNewLfsFiles } from "./lfs.ts";
 import { splitFields } from "./process.ts";
+import { checkOutSubmodules, listSubmoduleChanges } from "./submodules.ts";
 import { listSubmoduleFiles } from "./untracked.ts";
 import { hasOwnRepository, readNotes, updateNotes, type Worktree } from "./worktree.ts";
 
@@ -17,12 +18,16 @@ export interface Contents {
   tree: Sha;
   /** Untracked repositories, which a tree cannot hold. */
   nested: string[];
+  /** The files in the tree that the index does not have. */
+  added?: string[];
   /** New or changed files that belong in Git LFS. The tree holds them whole, and not as pointers. */
   lfsFiles?: string[];
 }
 
 /** Never work, whoever made them and whatever .gitignore says. */
-const ALWAYS_INSTALLED = ["/node_modules/", "/.venv/", "__pycache__/"];
+const ALWAYS_INSTALLED = ["/node_modules/", "/.venv/", "__pycache__/"].map(
+  (pattern) => `--exclude=${pattern}`,
+);
 
 /** Writes the files as a tree, leaving the worktree and its index as they are. */
 export async function readContents(git: Git, worktree: Worktree): Promise<Contents> {
@@ -43,21 +48,33 @@ export async function indexContents(git: Git, worktree: Worktree, index: string)
     git.within(worktree).run(args, { ...options, env: { GIT_INDEX_FILE: index } });
   // Git judges by the index's own age which files may have changed in the second that it was written.
   await ifPresent(cp(join(worktree.adminDir, "index"), index, { preserveTimestamps: true }));
+  // A copied file is no work even if someone has staged it.
+  const copied = (await readNotes(worktree))?.copied ?? [];
+  if (copied.length > 0) await run(["reset", "--quiet", "HEAD", "--", ...copied]);
   const [head, merging, changed, untracked] = await Promise.all([
     readHead(git, worktree),
     readMergeHead(worktree),
     run(["diff-files", "-z", "--name-only", "--ignore-submodules=all"]).then(splitFields),
-    run(["ls-files", "-z", "--others", "--exclude-standard", ...(await excludes(worktree))]).then(
-      splitFields,
-    ),
+    listOthers(run, worktree),
   ]);
   const nested = untracked.filter((path) => path.endsWith("/"));
-  const present = [...changed, ...untracked].filter((path) => !path.endsWith("/"));
+  const present = [...changed, ...untracked].filter((path) => !path.endsWith("/") && !copied.includes(path));
   if (present.length === 0) return { head, merging, tree: await run(["write-tree"]), nested };
 
   await run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: fields(present) });
   const lfsFiles = await inlineNewLfsFiles(git, run, present, merging ? [head, merging] : [head]);
-  return { head, merging, tree: await run(["write-tree"]), nested, lfsFiles };
+  return { head, merging, tree: await run(["write-tree"]), nested, added: untracked, lfsFiles };
+}
+
+/** Untracked repositories. */
+export async function listNested(git: Git, worktree: Worktree): Promise<string[]> {
+  return (await listOthers(git.within(worktree).run, worktree)).filter((path) => path.endsWith("/"));
+}
+
+async function listOthers(run: Commands["run"], worktree: Worktree): Promise<string[]> {
+  return splitFields(
+    await run(["ls-files", "-z", "--others", "--exclude-standard", ...(await excludes(worktree))]),
+  );
 }
 
 export function readHead(git: Git, worktree: Worktree): Promise<Sha> {
@@ -68,13 +85,17 @@ export function readMergeHead({ adminDir }: Worktree): Promise<Sha | undefined> 
   return readText(join(adminDir, "MERGE_HEAD"));
 }
 
-/** What lies in submodules' folders that no install put there. No commit and no save can hold it. */
+/** What has changed in submodules' folders, and not by an install. No commit can hold it. */
 export async function listSubmoduleWork(git: Git, worktree: Worktree): Promise<string[]> {
   const installed = new Set(await readInstalled(worktree));
-  return (await listSubmoduleFiles(git, worktree)).filter((path) => !installed.has(path));
+  const paths = await Promise.all([
+    listSubmoduleFiles(git, worktree),
+    listSubmoduleChanges(git, worktree, ["--exclude-standard", ...ALWAYS_INSTALLED]),
+  ]);
+  return paths.flat().filter((path) => ![...foldersAbove(path), path].some((one) => installed.has(one)));
 }
 
-/** Submodules that are checked out or hold work, and a repository that took the place of the `.git` pointer. */
+/** Submodules that someone else has checked out or filled, and a repository that took the place of the `.git` pointer. */
 export async function listInnerRepositories(git: Git, worktree: Worktree): Promise<string[]> {
   const installed = new Set(await readInstalled(worktree));
   const submodules = (await listSubmoduleFiles(git, worktree)).filter(
@@ -87,9 +108,12 @@ export async function listInnerRepositories(git: Git, worktree: Worktree): Promi
 export async function resetFiles(git: Git, worktree: Worktree, commit: Sha): Promise<void> {
   const { run } = git.within(worktree);
   await updateNotes(worktree, { progress: undefined });
-  // Cleaning comes first, while the ignore rules are still those under which the work was saved.
-  await run(["clean", "-d", "--force", "--quiet", ...(await excludes(worktree))]);
+  const clean = ["clean", "-d", "--force", "--quiet", ...(await excludes(worktree))];
+  // Before, for work that the commit would ignore. After, so that a file which it does not ignore cannot become work.
+  await run(clean);
   await run(["read-tree", "--reset", "-u", commit]);
+  await run(clean);
+  await checkOutSubmodules(git, worktree);
   await detachAt(git, worktree, commit);
   await updateNotes(worktree, { start: commit });
 }
@@ -119,8 +143,12 @@ async function readInstalled(worktree: Worktree): Promise<string[]> {
 }
 
 async function excludes(worktree: Worktree): Promise<string[]> {
-  const literal = (await readInstalled(worktree)).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
-  return [...ALWAYS_INSTALLED, ...literal].map((pattern) => `--exclude=${pattern}`);
+  const { installed, copied = [] } = (await readNotes(worktree)) ?? {};
+  return [...ALWAYS_INSTALLED, ...excludeLiterally([...(installed?.paths ?? []), ...copied])];
+}
+
+export function excludeLiterally(paths: string[]): string[] {
+  return paths.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
 }
 
 function fields(paths: string[]): string {

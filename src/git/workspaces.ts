@@ -1,21 +1,28 @@
 import { existsSync } from "node:fs";
-import { stat, writeFile } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { LoopError } from "../core/errors.ts";
-import type { ItemNumber, Millis, Sha } from "../core/model/basics.ts";
+import type { ItemNumber, Millis } from "../core/model/basics.ts";
 import { HOUR } from "../core/time.ts";
 import { ifPresent, listFolder, removeTree, stampOf } from "./files.ts";
 import type { Git } from "./git.ts";
-import { isThrowaway, openWorktree, saveCommits } from "./open-worktree.ts";
-import { listSaves, pruneSaves, readSaveNotes, type Save, saveWork } from "./saves.ts";
-import { listInnerRepositories, moveHead, readContents, resetFiles } from "./working-files.ts";
+import { readBranchHead } from "./objects.ts";
+import { isThrowaway } from "./open-worktree.ts";
+import { dropRepeats, listSnapshots, pruneSaves, SAVES_KEPT_FOR } from "./saves.ts";
+import { chooseSnapshot } from "./snapshots/choose.ts";
+import type { Cause, Save } from "./snapshots/model.ts";
+import { type Restoration, restoreSnapshot } from "./snapshots/restore.ts";
+import { readCommits, takeSnapshot } from "./snapshots/take.ts";
+import { verifySnapshot } from "./snapshots/verify.ts";
+import { listInnerRepositories, listNested } from "./working-files.ts";
 import {
   discardWorktree,
   findWorktree,
+  isRebasing,
+  isWhole,
   listWorktrees,
   readBranch,
   readNotes,
-  updateNotes,
   type Worktree,
 } from "./worktree.ts";
 
@@ -31,12 +38,11 @@ export interface LocalWorkspace {
 
 export type Removal = { state: "removed"; save?: Save } | { state: "kept"; detail: string };
 
-export interface Restoration {
+export interface RemovedWorkspace {
   name: string;
-  path: string;
-  restored: Save;
-  /** What was in the workspace before. */
-  displaced?: Save;
+  /** Its last one. */
+  snapshot: Save;
+  keptUntil: Millis;
 }
 
 /** Longer than any task may run. */
@@ -49,36 +55,43 @@ export async function listWorkspaces(git: Git): Promise<LocalWorkspace[]> {
   return described.flat().toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** Saves the work, then removes the worktree and its scratch. One that is already gone counts as removed. */
-export async function removeWorkspace(git: Git, name: string, now: Millis = Date.now()): Promise<Removal> {
+/** Workspaces that are gone but can be restored, the latest first. */
+export async function listRemoved(git: Git): Promise<RemovedWorkspace[]> {
+  const seen = new Set((await listWorktrees(git)).map(({ name }) => name));
+  return (await listSnapshots(git)).flatMap((snapshot) => {
+    if (seen.has(snapshot.workspace)) return [];
+    seen.add(snapshot.workspace);
+    return { name: snapshot.workspace, snapshot, keptUntil: snapshot.savedAt + SAVES_KEPT_FOR };
+  });
+}
+
+/** Takes a snapshot, then removes the worktree and its scratch. One that is already gone counts as removed. */
+export async function removeWorkspace(
+  git: Git,
+  name: string,
+  now: Millis = Date.now(),
+  cause: Cause = "clean-up",
+): Promise<Removal> {
   const worktree = await findWorktree(git, name);
-  const removal: Removal = worktree ? await saveAndDiscard(git, worktree) : { state: "removed" };
+  const removal: Removal = worktree ? await saveAndDiscard(git, worktree, cause) : { state: "removed" };
   await pruneLeftovers(git, now);
   return removal;
 }
 
-/** Brings back the newest save of an issue or a workspace, or the save with that id. */
+/** Brings back the newest snapshot of an issue or a workspace, or the one with that id. */
 export async function restoreWorkspace(git: Git, target: ItemNumber | string): Promise<Restoration> {
-  const restored = (await listSaves(git)).find((save) => isSaveOf(save, String(target)));
-  const [head, merging] = restored?.parents ?? [];
-  if (!restored || !head) {
-    throw new LoopError("no-save", `Nothing is saved for ${target} in this checkout.`, {
-      hint: "Saves stay for 30 days on the machine that did the work: `git for-each-ref refs/ai-loop/saves`.",
-    });
-  }
-  const worktree = await openWorktree(git, restored.workspace, head);
-  await updateNotes(worktree, { createdAt: Date.now(), touched: true });
-  const displaced = await saveWork(git, worktree);
-  const { start, progress, branch } = await readSaveNotes(git, restored);
-  await resetFiles(git, worktree, restored.commit);
-  await moveHead(git, worktree, head);
-  if (merging) await writeFile(join(worktree.adminDir, "MERGE_HEAD"), `${merging}\n`);
-  await updateNotes(worktree, { start, progress });
-  if (branch && (await readBranchHead(git, branch)) === head) {
-    // It stays detached if the branch is now checked out elsewhere.
-    await git.within(worktree).attempt(["switch", "--quiet", branch]);
-  }
-  return { name: worktree.name, path: worktree.path, restored, displaced };
+  return restoreSnapshot(git, chooseSnapshot(await listSnapshots(git), String(target)));
+}
+
+/** Why a snapshot would not be enough to bring the workspace back, or why someone wants it left. */
+export async function findObstacle(git: Git, worktree: Worktree): Promise<string | undefined> {
+  const { path, adminDir } = worktree;
+  if (existsSync(join(adminDir, "locked"))) return `${path} is locked. \`git worktree unlock\` releases it.`;
+  if (isRebasing(worktree)) return `${path} is in the middle of a rebase. Finish or abort it.`;
+  if (!existsSync(path)) return undefined;
+  const nested = [...(await listNested(git, worktree)), ...(await listInnerRepositories(git, worktree))];
+  if (nested.length === 0) return undefined;
+  return `${path} holds a repository that cannot be saved (${nested.join(", ")}). Move or delete it.`;
 }
 
 /** Puts a person's new worktree on the branch of its name, made if need be. Failing that, removes it. */
@@ -88,15 +101,11 @@ export async function switchToOwnBranch(git: Git, worktree: Worktree): Promise<v
     .within(worktree)
     .attempt(["switch", "--quiet", ...create, worktree.name]);
   if (code === 0) return;
-  await saveAndDiscard(git, worktree);
+  await saveAndDiscard(git, worktree, "clean-up");
   throw new LoopError("branch-taken", `Cannot work on the branch ${worktree.name}: ${stderr}`, {
     hint: "Choose another name.",
     usage: true,
   });
-}
-
-async function readBranchHead(git: Git, branch: string): Promise<Sha | undefined> {
-  return (await git.attempt(["rev-parse", "--verify", `refs/heads/${branch}`])).stdout.trim() || undefined;
 }
 
 async function describe(git: Git, worktree: Worktree): Promise<LocalWorkspace[]> {
@@ -108,29 +117,24 @@ async function describe(git: Git, worktree: Worktree): Promise<LocalWorkspace[]>
   return createdAt ? [{ name, path, createdAt: Math.floor(createdAt), branch, permanent, expiresAt }] : [];
 }
 
-function isSaveOf({ id, workspace }: Save, target: string): boolean {
-  const issue = /^#?(\d+)$/.exec(target)?.[1];
-  return id === target || workspace === target || (!!issue && `${workspace}-`.startsWith(`ai-${issue}-`));
-}
-
-async function saveAndDiscard(git: Git, worktree: Worktree): Promise<Removal> {
-  const { path, adminDir } = worktree;
-  if (existsSync(join(adminDir, "locked"))) {
-    return { state: "kept", detail: `${path} is locked. \`git worktree unlock\` releases it.` };
-  }
-  const contents = existsSync(path) ? await readContents(git, worktree) : undefined;
-  const save = contents ? await saveWork(git, worktree, contents) : await saveCommits(git, worktree);
-  const nested = contents ? [...contents.nested, ...(await listInnerRepositories(git, worktree))] : [];
-  if (nested.length > 0) {
-    const detail = `${path} holds a repository that cannot be saved (${nested.join(", ")}). Move or delete it.`;
-    return { state: "kept", detail };
+async function saveAndDiscard(git: Git, worktree: Worktree, cause: Cause): Promise<Removal> {
+  const detail = await findObstacle(git, worktree);
+  if (detail) return { state: "kept", detail };
+  const isThere = existsSync(worktree.path);
+  // Without an index, no file would be known to be ignored, and none would be kept.
+  if (isThere && !isWhole(worktree)) await git.within(worktree).run(["read-tree", "HEAD"]);
+  const save =
+    isThere || (await readCommits(git, worktree)) ? await takeSnapshot(git, worktree, cause) : undefined;
+  if (save) {
+    await verifySnapshot(git, save);
+    await dropRepeats(git, save);
   }
   await discardWorktree(git, worktree);
   return { state: "removed", save };
 }
 
-/** Expired saves, and what killed processes left behind. */
-async function pruneLeftovers(git: Git, now: Millis): Promise<void> {
+/** Expired snapshots, and what killed processes left behind. */
+export async function pruneLeftovers(git: Git, now: Millis): Promise<void> {
   const isOld = (name: string) => now - stampOf(name) > LEFTOVER_AGE;
   for (const worktree of await listWorktrees(git)) {
     if (isThrowaway(worktree.name) && isOld(worktree.name)) await discardWorktree(git, worktree);

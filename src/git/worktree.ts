@@ -138,6 +138,16 @@ export async function hasOwnRepository(path: string): Promise<boolean> {
   return (await ifPresent(lstat(join(path, ".git"))))?.isDirectory() ?? false;
 }
 
+/** Git writes the index last, once every file is checked out. */
+export function isWhole({ path, adminDir }: Worktree): boolean {
+  return existsSync(path) && existsSync(join(adminDir, "index"));
+}
+
+/** The commits that a rebase has yet to apply are known only to its own records. */
+export function isRebasing({ adminDir }: Worktree): boolean {
+  return ["rebase-merge", "rebase-apply"].some((name) => existsSync(join(adminDir, name)));
+}
+
 /** Deletes without saving. The folder is first moved aside, so that a kill cannot leave half of it in use. */
 export async function discardWorktree(git: Git, { path, adminDir, scratch }: Worktree): Promise<void> {
   const stamp = stampedName(Date.now());

@@ -3,7 +3,8 @@ import { jobNumbered } from "../core/ledger/job-numbered.ts";
 import type { ItemNumber } from "../core/model/basics.ts";
 import { type Git, openGit } from "../git/git.ts";
 import { readLastLedger } from "../git/ledger-ref.ts";
-import { type Restoration, restoreWorkspace } from "../git/workspaces.ts";
+import type { Restoration } from "../git/snapshots/restore.ts";
+import { restoreWorkspace } from "../git/workspaces.ts";
 import type { Project } from "./project.ts";
 
 /** Saves are local, so restoring one needs neither a token nor a network. A string names a workspace or a save. */

@@ -2,6 +2,7 @@ import type { BuilderRole, Sha } from "../../core/model/basics.ts";
 import type { Outcome } from "../../core/model/task.ts";
 import { type Conflict, listConflicts, startMerge } from "../../git/merge.ts";
 import { holdsWork, saveWork } from "../../git/saves.ts";
+import { checkOutSubmodules } from "../../git/submodules.ts";
 import { moveHead, readContents, readMergeHead, resetFiles } from "../../git/working-files.ts";
 import { removeWorkspace } from "../../git/workspaces.ts";
 import { type Notes, type Progress, readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
@@ -50,7 +51,10 @@ export async function prepare(attempt: Attempt, place: Place): Promise<Prepared 
 
   const refusal = continued ? await unwindCommits(attempt, place, start, progress) : undefined;
   if (!continued && !isReady) await startOver(attempt, worktree, start);
-  if (!continued && merges) await startMerge(bench.git, worktree, baseHead);
+  if (!continued && merges) {
+    await startMerge(bench.git, worktree, baseHead);
+    await checkOutSubmodules(bench.git, worktree);
+  }
   const resumes = progress?.role === role && progress.promptHash && (continued || !merges);
   const earlier = resumes ? progress : undefined;
   await updateNotes(worktree, { progress: { role, head: task.head, promptHash: earlier?.promptHash } });
@@ -92,7 +96,7 @@ async function canContinue(
 }
 
 async function startOver({ bench: { git } }: Attempt, worktree: Worktree, commit: Sha): Promise<void> {
-  await saveWork(git, worktree);
+  await saveWork(git, worktree, undefined, "reset");
   await resetFiles(git, worktree, commit);
 }
 
@@ -110,7 +114,7 @@ async function unwindCommits(
   if (contents.head === start) return undefined;
   const refusal = await screenCommits(git, contents.head, [start, baseHead], secrets);
   if (!refusal && contents.head !== progress?.committed) return undefined;
-  await saveWork(git, worktree, contents);
+  await saveWork(git, worktree, contents, "reset");
   await moveHead(git, worktree, refusal ? start : `${contents.head}^`);
   return refusal?.detail;
 }
