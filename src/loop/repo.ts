@@ -16,7 +16,8 @@ import {
 } from "../git/ledger-ref.ts";
 import { previewConflicts } from "../git/merge.ts";
 import { deleteBranch } from "../git/push.ts";
-import { listWorkspaces, type Removal, removeWorkspace } from "../git/workspaces.ts";
+import { listWorkspaces, type Removal } from "../git/workspaces.ts";
+import { cleanUpWorkspace } from "./workspaces/clean-up.ts";
 
 /** All that observing and applying need of git. */
 export interface Repo {
@@ -40,6 +41,6 @@ export function repoOf(git: Git, { protectedPaths }: Config): Repo {
     inspectPulls: (pulls) => inspectPulls(git, pulls, protectedPaths),
     previewConflicts: async (head, base) => previewConflicts(git, head, await fetchBase(git, base, [head])),
     listWorkspaces: () => listWorkspaces(git),
-    removeWorkspace: (name) => removeWorkspace(git, name),
+    removeWorkspace: (name) => cleanUpWorkspace(git, name),
   };
 }

@@ -83,7 +83,7 @@ async function runErrands(loop: Loop, owed: Owed[], labels: string[]): Promise<R
   return { state: "refused", text: `GitHub did not carry it out: ${failure.detail}`, hint };
 }
 
-function unread(): LoopError {
+export function unread(): LoopError {
   return new LoopError("item-unread", "GitHub's answer was missing or out of date, so nothing was changed.", {
     hint: "Try again in a moment.",
     temporary: true,

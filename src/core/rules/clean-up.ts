@@ -8,16 +8,21 @@ import { DAY, SECOND } from "../time.ts";
 /** A cancelled job is often started again, so its workspace stays a while. */
 const CANCELLED_GRACE = 3 * DAY;
 
-/** Workspaces whose work is over. One that was made or restored after that is somebody's, and stays. */
+/** Workspaces whose work or time is over. One that was made or restored after that is somebody's, and stays. */
 export function cleanUp(board: Board, jobs: Job[]): Plan["cleanups"] {
   const owners = new Map(jobs.map((job) => [workspaceOf(job), job]));
   return board.snapshot.workspaces
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((workspace) => {
       const job = owners.get(workspace.name);
-      const over = job ? isJobOver(board, job, workspace) : arePullsOver(board, workspace);
-      return over ? [{ workspace: workspace.name, number: job?.number }] : [];
+      return isOver(board, workspace, job) ? [{ workspace: workspace.name, number: job?.number }] : [];
     });
+}
+
+function isOver(board: Board, workspace: Workspace, job: Job | undefined): boolean {
+  if (workspace.permanent) return false;
+  if (workspace.expiresAt !== undefined) return board.reached(workspace.expiresAt);
+  return job ? isJobOver(board, job, workspace) : arePullsOver(board, workspace);
 }
 
 function isJobOver(board: Board, { end }: Job, { createdAt }: Workspace): boolean {

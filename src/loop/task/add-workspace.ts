@@ -1,10 +1,11 @@
 import { LoopError } from "../../core/errors.ts";
+import type { Sha } from "../../core/model/basics.ts";
 import { cutStart, LIMITS } from "../../core/text.ts";
 import { fetchBase } from "../../git/fetch.ts";
 import { openWorktree } from "../../git/open-worktree.ts";
 import { readHead } from "../../git/working-files.ts";
 import { switchToOwnBranch } from "../../git/workspaces.ts";
-import { placeOf, readBranch, readNotes, updateNotes } from "../../git/worktree.ts";
+import { placeOf, readBranch, readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
 import { withDenials } from "./attempt.ts";
 import type { Controls, Workshop } from "./bench.ts";
 import { installDependencies } from "./dependencies/install.ts";
@@ -18,36 +19,50 @@ export interface AddedWorkspace {
   created: boolean;
 }
 
-/**
- * Makes a ready worktree for a person, on a branch named `slug`. A new branch starts from `base`, which by
- * default is origin's default branch.
- */
+interface Making extends Partial<Controls> {
+  /** Origin's default branch, unless given. */
+  base?: string;
+  /** Commits to fetch with it. */
+  also?: Sha[];
+  /** Takes a new worktree from the base to where it is wanted. By default, to a branch of its own name. */
+  arrive?(worktree: Worktree): Promise<void>;
+  /** Takes the place of the error when dependencies cannot be installed. */
+  onInstallFailure?(problem: string): void;
+}
+
+/** Makes a ready worktree for a person. One that is there already keeps its files. */
 export async function addWorkspace(
   workshop: Workshop,
   slug: string,
-  options: Partial<Controls> & { base?: string } = {},
+  making: Making = {},
 ): Promise<AddedWorkspace> {
   const { git } = workshop;
-  const { base = "HEAD", signal = new AbortController().signal, onActivity = () => {} } = options;
+  const { base = "HEAD", signal = new AbortController().signal, onActivity = () => {} } = making;
+  const { arrive = (worktree) => switchToOwnBranch(git, worktree), onInstallFailure = refuse } = making;
   const { name, path } = placeOf(git, slug);
-  const baseHead = await fetchBase(git, base, [], signal);
+  const baseHead = await fetchBase(git, base, making.also, signal);
   const worktree = await openWorktree(git, name, baseHead);
   const created = !(await readNotes(worktree))?.touched;
   const install = () => installDependencies(workshop, worktree, { signal, onActivity });
 
   const baseFailure = created ? await install() : undefined;
   if (created) {
-    await switchToOwnBranch(git, worktree);
+    // First, so that whatever arrives is never taken for the base, whose install gets credentials.
     await updateNotes(worktree, { touched: true });
+    await arrive(worktree);
   }
-  // A branch that existed before may have other dependencies than the base.
-  const isBase = created && (await readHead(git, worktree)) === baseHead;
+  // What has arrived may have other dependencies than the base.
+  const isBase = created && !making.arrive && (await readHead(git, worktree)) === baseHead;
   const failure = baseFailure ?? (isBase ? undefined : await install());
   if (failure) {
     const problem = `\`${failure.command}\` failed in ${path}:\n${cutStart(failure.output.trim(), LIMITS.finding)}`;
-    throw new LoopError("install-failed", withDenials(problem, failure.denials), {
-      hint: 'The worktree is there. Install by hand, or correct "installCommand" in .repo-ai.json.',
-    });
+    onInstallFailure(withDenials(problem, failure.denials));
   }
   return { name, path, branch: await readBranch(git, worktree), created };
+}
+
+function refuse(problem: string): never {
+  throw new LoopError("install-failed", problem, {
+    hint: 'The worktree is there. Install by hand, or correct "installCommand" in .repo-ai.json.',
+  });
 }

@@ -1,6 +1,8 @@
 import { LoopError } from "../../core/errors.ts";
 import type { Result, Task } from "../../core/model/task.ts";
+import { isReviewer } from "../../core/roles.ts";
 import { NO_USAGE } from "../../core/usage.ts";
+import { findWorktree, updateNotes } from "../../git/worktree.ts";
 import type { Bench, Controls } from "../task/bench.ts";
 import { runTask } from "../task/run-task.ts";
 import { occupy } from "./occupy.ts";
@@ -12,9 +14,13 @@ export async function runOccupying(
   { signal, onActivity }: Controls,
 ): Promise<Result> {
   try {
-    return await occupy(bench.git, task.workspace, "agent", (asked) =>
-      runTask(bench, task, { signal: AbortSignal.any([signal, asked]), onActivity }),
-    );
+    return await occupy(bench.git, task.workspace, "agent", async (asked) => {
+      const result = await runTask(bench, task, { signal: AbortSignal.any([signal, asked]), onActivity });
+      const worktree = isReviewer(task.role) ? undefined : await findWorktree(bench.git, task.workspace);
+      // A result has been paid for, and is worth more than this note.
+      if (worktree) await updateNotes(worktree, { usedAt: Date.now(), stoppedAt: undefined }).catch(() => {});
+      return result;
+    });
   } catch (error) {
     if (!(error instanceof LoopError) || error.code !== "workspace-busy") throw error;
     const outcome = { kind: "postponed", detail: error.message } as const;

@@ -1,0 +1,65 @@
+import { realpath } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { LoopError } from "../core/errors.ts";
+import type { Sha } from "../core/model/basics.ts";
+import { LOOP_IDENTITY } from "./commit.ts";
+import { fetchCommits } from "./fetch.ts";
+import { ifPresent, listFolder, readText } from "./files.ts";
+import type { Git } from "./git.ts";
+import { readTreeOf } from "./objects.ts";
+import { type Contents, moveHead, readContents, resetFiles } from "./working-files.ts";
+import type { Worktree } from "./worktree.ts";
+
+/** A worktree or a branch of the user's. It is only ever read. */
+export interface Source {
+  name: string;
+  path?: string;
+  contents: Contents;
+}
+
+/** A worktree's folder comes first, then a local branch, a remote-tracking one, and one that only origin has. */
+export async function readSource(git: Git, given: string, cwd: string): Promise<Source> {
+  const path = await ifPresent(realpath(resolve(cwd, given)));
+  const adminDir = path && (await findRecords(git, path));
+  if (path && adminDir) {
+    const name = basename(path);
+    const contents = await readContents(git, { name, path, adminDir, scratch: "" });
+    if (!contents.merging) return { name, path, contents };
+    throw new LoopError("merge-in-progress", `${path} is in the middle of a merge.`, {
+      hint: "Commit or abort the merge first.",
+    });
+  }
+  const head = await findBranch(git, given);
+  if (head) return { name: given, contents: { head, tree: await readTreeOf(git, head), nested: [] } };
+  throw new LoopError("no-source", `${given} is neither a worktree nor a branch of this repository.`, {
+    hint: "`git worktree list` and `git branch --all` show them.",
+    usage: true,
+  });
+}
+
+/** Gives a worktree the source's commits and files. It stays detached, so the user's branch never moves. */
+export async function copySource(git: Git, worktree: Worktree, { head, tree }: Contents): Promise<void> {
+  const files = await git.run(["commit-tree", "--no-gpg-sign", "-m", "Adopt", tree], { env: LOOP_IDENTITY });
+  await resetFiles(git, worktree, files);
+  await moveHead(git, worktree, head);
+}
+
+async function findRecords({ checkout: { root, gitDir } }: Git, path: string): Promise<string | undefined> {
+  if (path === (await realpath(root))) return gitDir;
+  for (const id of await listFolder(join(gitDir, "worktrees"))) {
+    const adminDir = join(gitDir, "worktrees", id);
+    const pointer = await readText(join(adminDir, "gitdir"));
+    if (pointer && path === (await ifPresent(realpath(dirname(resolve(adminDir, pointer)))))) return adminDir;
+  }
+  return undefined;
+}
+
+async function findBranch(git: Git, branch: string): Promise<Sha | undefined> {
+  const own = `refs/heads/${branch}`;
+  if ((await git.attempt(["check-ref-format", own])).code !== 0) return undefined;
+  for (const ref of [own, `refs/remotes/${branch}`]) {
+    const { code, stdout } = await git.attempt(["show-ref", "--verify", "--hash", ref]);
+    if (code === 0) return stdout.trim();
+  }
+  return (await fetchCommits(git, [own]))?.[0];
+}
