@@ -16,6 +16,8 @@ export interface Git extends Commands {
   checkout: Checkout;
   /** Disposable local state. */
   stateDir: string;
+  /** The repository is someone else's, so its files may not choose what this machine fetches. */
+  guest: boolean;
   /** Runs a command in which `ORIGIN` stands for the remote, or for `url`, which gets the token only on its host. */
   contact(args: string[], options?: RunOptions & { gitDir?: string; url?: string }): Promise<Exit>;
   /** Commands in a worktree, whose own `.git` pointer is never consulted. */
@@ -29,9 +31,10 @@ interface Access {
   checkout: Checkout;
   token: () => Promise<string>;
   env: NodeJS.ProcessEnv;
+  guest?: boolean;
 }
 
-export function openGit({ checkout, token, env }: Access): Git {
+export function openGit({ checkout, token, env, guest = false }: Access): Git {
   const stateDir = stateDirOf(checkout);
 
   const start = (place: string[], defaults: RunOptions, args: string[], options: RunOptions = {}) =>
@@ -51,10 +54,15 @@ export function openGit({ checkout, token, env }: Access): Git {
     ...repository,
     checkout,
     stateDir,
+    guest,
     within: ({ path, adminDir }) =>
       toCommands(async (args, options) => {
         driverOverrides ??= readDriverOverrides(repository, checkout.root);
-        const defaults = { cwd: path, settings: await driverOverrides };
+        const defaults = {
+          cwd: path,
+          settings: await driverOverrides,
+          ...(guest && { env: { GIT_LFS_SKIP_SMUDGE: "1" } }),
+        };
         return start([`--git-dir=${adminDir}`, `--work-tree=${path}`], defaults, args, options);
       }),
     async contact(args, { gitDir = checkout.gitDir, url: originUrl = checkout.originUrl, ...options } = {}) {

@@ -27,7 +27,7 @@ export async function findSubmoduleObjects(git: Git, pin: Pin): Promise<string |
     if (code === 0) return stdout.split("\n")[0];
   }
   const store = join(git.stateDir, "submodules", pin.commit);
-  if (!existsSync(store)) await fetchInto(git, pin, store);
+  if (!existsSync(store) && !git.guest) await fetchInto(git, pin, store);
   if (!existsSync(store)) return undefined;
   await utimes(store, new Date(), new Date());
   return store;

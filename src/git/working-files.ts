@@ -58,7 +58,7 @@ export async function indexContents(git: Git, worktree: Worktree, index: string)
     listOthers(run, worktree),
   ]);
   const nested = untracked.filter((path) => path.endsWith("/"));
-  const present = [...changed, ...untracked].filter((path) => !path.endsWith("/") && !copied.includes(path));
+  const present = [...changed, ...untracked].filter((path) => !path.endsWith("/"));
   if (present.length === 0) return { head, merging, tree: await run(["write-tree"]), nested };
 
   await run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: fields(present) });

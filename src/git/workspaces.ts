@@ -20,6 +20,7 @@ import {
   findWorktree,
   isRebasing,
   isWhole,
+  listRecords,
   listWorktrees,
   readBranch,
   readNotes,
@@ -53,6 +54,16 @@ export async function listWorkspaces(git: Git): Promise<LocalWorkspace[]> {
   const worktrees = (await listWorktrees(git)).filter(({ name }) => !isThrowaway(name));
   const described = await Promise.all(worktrees.map((worktree) => describe(git, worktree)));
   return described.flat().toSorted((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** The paths of the repository's other worktrees. */
+export async function listForeignWorktrees(git: Git): Promise<string[]> {
+  const names = new Set((await listWorkspaces(git)).map(({ name }) => name));
+  const ours = (await listWorktrees(git)).filter(({ name }) => names.has(name) || isThrowaway(name));
+  const others = (await listRecords(git)).filter(
+    (one) => !ours.some(({ adminDir }) => adminDir === one.adminDir),
+  );
+  return others.map(({ path }) => path).toSorted();
 }
 
 /** Workspaces that are gone but can be restored, the latest first. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { lstat, mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { LoopError } from "../core/errors.ts";
 import type { BuilderRole, Millis, Sha } from "../core/model/basics.ts";
 import {
@@ -79,20 +79,22 @@ export function placeOf({ checkout }: Git, name: string): Omit<Worktree, "adminD
 
 /** What the git data records of the loop's folder. No process is started, and no `.git` pointer is read. */
 export async function listWorktrees(git: Git): Promise<Worktree[]> {
-  const { gitDir, worktreesDir } = git.checkout;
+  const { worktreesDir } = git.checkout;
   const homes = [worktreesDir, await ifPresent(realpath(worktreesDir))];
-  const ids = await listFolder(join(gitDir, "worktrees"));
-  const found = await Promise.all(
-    ids.map(async (id) => {
-      const adminDir = join(gitDir, "worktrees", id);
-      const path = dirname(resolve(adminDir, (await readText(join(adminDir, "gitdir"))) ?? ""));
-      const name = path.slice(dirname(path).length + 1);
-      return homes.includes(dirname(path)) && isWorkspaceName(name)
-        ? [{ ...placeOf(git, name), adminDir }]
-        : [];
+  return (await listRecords(git))
+    .filter(({ path }) => homes.includes(dirname(path)) && isWorkspaceName(basename(path)))
+    .map(({ path, adminDir }) => ({ ...placeOf(git, basename(path)), adminDir }));
+}
+
+/** Every linked worktree of the repository, wherever it lies. */
+export async function listRecords({ checkout }: Git): Promise<{ path: string; adminDir: string }[]> {
+  const folder = join(checkout.gitDir, "worktrees");
+  return Promise.all(
+    (await listFolder(folder)).map(async (id) => {
+      const adminDir = join(folder, id);
+      return { path: dirname(resolve(adminDir, (await readText(join(adminDir, "gitdir"))) ?? "")), adminDir };
     }),
   );
-  return found.flat();
 }
 
 export async function findWorktree(git: Git, name: string): Promise<Worktree | undefined> {

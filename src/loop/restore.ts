@@ -1,22 +1,20 @@
-import { parseLedger } from "../core/ledger/document.ts";
-import { jobNumbered } from "../core/ledger/job-numbered.ts";
-import type { ItemNumber } from "../core/model/basics.ts";
-import { type Git, openGit } from "../git/git.ts";
-import { readLastLedger } from "../git/ledger-ref.ts";
-import type { Restoration } from "../git/snapshots/restore.ts";
-import { restoreWorkspace } from "../git/workspaces.ts";
+import { listSnapshots } from "../git/saves.ts";
+import { chooseSnapshot, selectSnapshots } from "../git/snapshots/choose.ts";
+import { type Restoration, restoreSnapshot } from "../git/snapshots/restore.ts";
 import type { Project } from "./project.ts";
+import { openLocalGit, type WorkspaceTarget } from "./workspaces/find.ts";
+import { occupy } from "./workspaces/occupy.ts";
+import { keyOf } from "./workspaces/snapshots.ts";
 
-/** Saves are local, so restoring one needs neither a token nor a network. A string names a workspace or a save. */
-export async function restore({ checkout, env }: Project, target: string | ItemNumber): Promise<Restoration> {
-  const git = openGit({ checkout, env, token: async () => "" });
-  if (typeof target === "string") return restoreWorkspace(git, target);
-  // A damaged copy of the ledger must not stand between anyone and their work.
-  const issue = await lastKnownIssue(git, target).catch(() => undefined);
-  return restoreWorkspace(git, String(issue ?? target));
-}
-
-async function lastKnownIssue(git: Git, number: ItemNumber): Promise<ItemNumber | undefined> {
-  const stored = await readLastLedger(git);
-  return stored && jobNumbered(parseLedger(stored.text), number)?.number;
+/** Snapshots are local, so restoring one needs neither a token nor a network. A string may be a snapshot's id. */
+export async function restore(
+  project: Project,
+  target: WorkspaceTarget,
+  { id, as }: { id?: string; as?: string } = {},
+): Promise<Restoration> {
+  const git = openLocalGit(project);
+  const key = await keyOf(git, target);
+  const save = chooseSnapshot(selectSnapshots(await listSnapshots(git), key), id ?? key);
+  const name = as ?? save.workspace;
+  return occupy(git, name, "command", () => restoreSnapshot(git, save, name));
 }

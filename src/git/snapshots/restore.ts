@@ -63,8 +63,8 @@ export async function restoreSnapshot(
     await git.within(worktree).attempt(["switch", "--quiet", branch]);
   }
   if (part?.staged) await restoreStaged(git, worktree, part.staged);
-  const [, merging] = restored.parents;
-  if (merging) await writeFile(join(worktree.adminDir, "MERGE_HEAD"), `${merging}\n`);
+  // Git would not have switched in the middle of a merge.
+  await resumeMerge(worktree, restored);
   return { name, path: worktree.path, restored, displaced };
 }
 
@@ -85,6 +85,10 @@ export async function layOut(git: Git, worktree: Worktree, save: Save, part?: Pr
   });
   for (const root of await listConversationRoots(worktree)) await removeTree(join(worktree.scratch, root));
   await unpackPrivatePart(git, save, part, worktree);
+}
+
+export async function resumeMerge({ adminDir }: Worktree, { parents: [, merging] }: Save): Promise<void> {
+  if (merging) await writeFile(join(adminDir, "MERGE_HEAD"), `${merging}\n`);
 }
 
 export async function requireFreeName(git: Git, name: string): Promise<void> {

@@ -1,5 +1,6 @@
 import { capList } from "../../core/change/paths.ts";
 import type { Sha } from "../../core/model/basics.ts";
+import { listCopiedFiles } from "../../git/copy-files.ts";
 import { listNewFiles, type NewFile } from "../../git/diff.ts";
 import type { Git } from "../../git/git.ts";
 import { isLfsPointer, listKnownBlobs } from "../../git/lfs.ts";
@@ -57,6 +58,11 @@ async function refuse(reason: Refusal["reason"], problems: string[], secrets: st
 async function findUnfitFiles(git: Git, files: NewFile[]): Promise<string[]> {
   const nested = files.filter(({ after }) => after?.mode === "160000");
   if (nested.length > 0) return nested.map(({ path }) => `${path} is a nested repository or a submodule`);
+
+  const copied = await listCopiedFiles(git);
+  const brought = files.filter(({ path, before }) => !before && copied.has(path));
+  if (brought.length > 0)
+    return brought.map(({ path }) => `${path} is one of "copyFiles", which are never published`);
 
   const written = files.flatMap(newContent);
   const sizes = await readSizes(

@@ -3,6 +3,7 @@ import { lstat, mkdir, readdir, rename, utimes, writeFile } from "node:fs/promis
 import { basename, dirname, join } from "node:path";
 import type { Sha } from "../../../core/model/basics.ts";
 import {
+  foldersAbove,
   ifPresent,
   listBeyondNewest,
   parseState,
@@ -140,9 +141,7 @@ function isPortable({ path: root, scratch }: Worktree, paths: string[]): boolean
 
 /** An agent can replace a folder with a link, to have the loop write somewhere else. */
 async function liesWithin(worktree: Worktree, paths: string[]): Promise<boolean> {
-  const withParents = (folder: string): string[] =>
-    folder === "." ? [] : [folder, ...withParents(dirname(folder))];
-  const folders = new Set(paths.map(folderOf).flatMap(withParents));
+  const folders = new Set(paths.map(folderOf).flatMap((folder) => [...foldersAbove(folder), folder]));
   const found = await Promise.all(
     [...folders].map((folder) => ifPresent(lstat(join(worktree.path, folder)))),
   );

@@ -1,9 +1,12 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { copyFilesInto } from "../../../git/copy-files.ts";
 import { listChangedFiles } from "../../../git/diff.ts";
+import { foldersAbove } from "../../../git/files.ts";
 import type { Git } from "../../../git/git.ts";
 import { readTreeOf } from "../../../git/objects.ts";
+import { emptySubmodules } from "../../../git/submodules.ts";
 import { listUntracked } from "../../../git/untracked.ts";
 import { readContents, restoreFiles } from "../../../git/working-files.ts";
 import { readNotes, updateNotes, type Worktree } from "../../../git/worktree.ts";
@@ -22,13 +25,14 @@ interface Install extends Inputs {
 /** Installs that will fill the cache. Worktrees made in the same tick wait for one instead of repeating it. */
 const underWay = new Map<string, Promise<unknown>>();
 
-/** Makes the dependencies match the worktree's files: by doing nothing, by a copy, or by an install. */
+/** Brings in `copyFiles`, and makes the dependencies match: by doing nothing, by a copy, or by an install. */
 export async function installDependencies(
   workshop: Workshop,
   worktree: Worktree,
   controls: Controls,
 ): Promise<CommandFailure | undefined> {
   const { git, config, stateDir } = workshop;
+  await copyFilesInto(git, worktree, config.copyFiles ?? []);
   if (config.installCommand === "") return undefined;
   const notes = await readNotes(worktree);
   // An untouched worktree holds its starting commit, so its files need not be read.
@@ -55,14 +59,19 @@ async function copyOrInstall(workshop: Workshop, install: Install, controls: Con
   const { git, stateDir } = workshop;
   const { worktree, command, key, trusted } = install;
   await recordInstalled(worktree, [], undefined);
+  if (/\bsubmodule\b/.test(command)) await emptySubmodules(git, worktree);
   const copied = await copyFromCache(stateDir, install, worktree);
   if (copied) {
     await recordInstalled(worktree, copied, key);
     return undefined;
   }
 
-  // In an untouched worktree, anything untracked is left from an install that did not finish.
-  const before = new Set(trusted ? [] : await listUntracked(git, worktree));
+  // In an untouched worktree, anything untracked was copied, or is left from an install that did not finish.
+  const brought = ((await readNotes(worktree))?.copied ?? []).flatMap((path) => [
+    ...foldersAbove(path),
+    path,
+  ]);
+  const before = new Set(trusted ? brought : await listUntracked(git, worktree));
   const failure = await runCommand(
     workshop,
     worktree,
@@ -71,14 +80,13 @@ async function copyOrInstall(workshop: Workshop, install: Install, controls: Con
   ).finally(() => setApart(git, install, before));
   if (failure) return failure;
   await recordInstalled(worktree, [], key);
-  if (trusted) await fillCache(stateDir, install, worktree, await listUntracked(git, worktree));
+  if (trusted) await fillCache(stateDir, install, worktree, await listCreated(git, worktree, before));
   return undefined;
 }
 
 /** Keeps what an install did out of the work: its new files are noted, and its edits are undone. */
 async function setApart(git: Git, { worktree, tree }: Install, before: Set<string>): Promise<void> {
-  const created = (await listUntracked(git, worktree)).filter((path) => !before.has(path));
-  await recordInstalled(worktree, created, undefined);
+  await recordInstalled(worktree, await listCreated(git, worktree, before), undefined);
 
   const changes = await listChangedFiles(git, tree, (await readContents(git, worktree)).tree, [
     "--no-renames",
@@ -90,6 +98,10 @@ async function setApart(git: Git, { worktree, tree }: Install, before: Set<strin
     .filter((file) => !file.before)
     .map(({ path }) => path.replace(/(\/node_modules)\/.*/, "$1"));
   await recordInstalled(worktree, added, undefined);
+}
+
+async function listCreated(git: Git, worktree: Worktree, before: Set<string>): Promise<string[]> {
+  return (await listUntracked(git, worktree)).filter((path) => !before.has(path));
 }
 
 async function recordInstalled(worktree: Worktree, added: string[], key: string | undefined): Promise<void> {

@@ -11,7 +11,7 @@ export interface Recipe {
   key: string;
 }
 
-/** The first entry whose files are all at the top of the repository applies. */
+/** The first entry whose files are all in a project's folder applies. */
 type Installers = [files: string[], command: string][];
 
 const NODE: Installers = [
@@ -36,6 +36,10 @@ const OTHERS: Installers[] = [
   [[["Gemfile.lock"], "bundle config set --local path vendor/bundle && bundle install"]],
   [[["composer.lock"], "composer install --no-interaction"]],
 ];
+
+const INSTALLER_FILES = new Set([NODE, PYTHON, ...OTHERS].flat().flatMap(([names]) => names));
+const NO_PROJECT =
+  /(^|\/)(\.[^/]+|(__)?(fixtures?|tests?)(__)?|testdata|e2e|examples?|samples?|demos?|templates?|docs?|bench(marks?)?|vendor|third[-_]party|node_modules)\//i;
 
 const NODE_WITHOUT_LOCK = new Map([
   ["npm", "npm install --no-package-lock --no-audit --no-fund"],
@@ -76,12 +80,32 @@ export function findRecipe(
 }
 
 function inferCommand(files: TreeEntry[], packageJson: string | undefined): string {
+  const nested = listNestedProjects(files);
   const commands = [
-    choose(NODE, files) ?? inferFromPackageJson(files, packageJson),
-    choose(PYTHON, files) ?? inferFromRequirements(files),
-    ...OTHERS.map((installers) => choose(installers, files)),
+    choose(NODE, files) ?? inferFromPackageJson(files, packageJson) ?? chooseBelow(NODE, nested),
+    choose(PYTHON, files) ?? inferFromRequirements(files) ?? chooseBelow(PYTHON, nested),
+    ...OTHERS.map((installers) => choose(installers, files) ?? chooseBelow(installers, nested)),
   ];
   return commands.filter(Boolean).join(" && ");
+}
+
+/** The files of each folder that may be one of a monorepo's projects, by their names in it. */
+function listNestedProjects(files: TreeEntry[]): Map<string, TreeEntry[]> {
+  const projects = new Map<string, TreeEntry[]>();
+  for (const file of files) {
+    const [, folder, path] = /^((?:[^/]+\/){1,3})([^/]+)$/.exec(file.path) ?? [];
+    if (!folder || !path || !INSTALLER_FILES.has(path) || NO_PROJECT.test(folder)) continue;
+    projects.set(folder, [...(projects.get(folder) ?? []), { ...file, path }]);
+  }
+  return projects;
+}
+
+function chooseBelow(installers: Installers, projects: Map<string, TreeEntry[]>): string {
+  const commands = [...projects].flatMap(([folder, files]) => {
+    const command = choose(installers, files);
+    return command ? `(cd './${folder.replaceAll("'", "'\\''")}' && ${command})` : [];
+  });
+  return commands.join(" && ");
 }
 
 function choose(installers: Installers, files: TreeEntry[]): string | undefined {

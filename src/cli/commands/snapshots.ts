@@ -1,0 +1,48 @@
+import { oneLine } from "../../core/text.ts";
+import { openProject } from "../../loop/project.ts";
+import { restore } from "../../loop/restore.ts";
+import { openLocalGit } from "../../loop/workspaces/find.ts";
+import { findSnapshots, snapshotWorkspace } from "../../loop/workspaces/snapshots.ts";
+import type { Handler } from "../command.ts";
+import { textOption, usageError } from "../input.ts";
+import { parseTarget } from "../resolve-workspace.ts";
+import { renderStamp, renderTable } from "../view/figures.ts";
+
+export const snapshotCommand: Handler = async (invocation) => {
+  const project = await openProject();
+  const target = parseTarget(project, invocation.argument);
+  const snapshot = await snapshotWorkspace(openLocalGit(project), target, textOption(invocation, "message"));
+  return { json: snapshot, text: `Took snapshot ${snapshot.id}` };
+};
+
+export const snapshotsCommand: Handler = async ({ argument }) => {
+  const project = await openProject();
+  const target = argument === undefined ? undefined : parseTarget(project, argument);
+  const snapshots = await findSnapshots(openLocalGit(project), target);
+  const rows = snapshots.map(({ id, takenAt, cause, head, message = "" }) => [
+    id,
+    renderStamp(takenAt),
+    oneLine(cause ?? ""),
+    head?.slice(0, 7) ?? "damaged",
+    oneLine(message),
+  ]);
+  const text = renderTable([["SNAPSHOT", "TAKEN", "CAUSE", "HEAD", "NOTE"], ...rows]);
+  return { json: { snapshots }, text: rows.length > 0 ? text : "No snapshots." };
+};
+
+export const restoreCommand: Handler = async (invocation) => {
+  const project = await openProject();
+  const as = textOption(invocation, "as");
+  if (as !== undefined && /^(\d+$|ai-\d|throwaway-)/.test(as))
+    throw usageError(`${as} would be taken for one of the loop's own workspaces.`, "Choose another name.");
+  const target = parseTarget(project, invocation.argument);
+  const { name, path, restored, displaced } = await restore(project, target, { id: invocation.args[1], as });
+  const lines = [
+    `Restored ${restored.id} into ${path}`,
+    displaced && `To undo: repo-ai workspace restore ${displaced.id}`,
+  ];
+  return {
+    json: { workspace: name, path, restored: restored.id, displaced: displaced?.id },
+    text: lines.filter(Boolean).join("\n"),
+  };
+};
