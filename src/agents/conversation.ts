@@ -2,6 +2,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Role } from "../core/model/basics.ts";
+import type { CliEngine } from "../core/model/engine.ts";
+import { modelFor } from "../core/steering/engines.ts";
 import { parseObject } from "./answer.ts";
 import type { Site } from "./engine.ts";
 
@@ -16,15 +18,24 @@ export interface Speaker {
 
 export interface Conversation {
   session: string;
-  /** What has been charged for it so far, where a CLI reports only running totals. */
+  /** What has been charged for it so far. Claude Code reports only the running total. */
   usd: number;
-  outputTokens?: number;
+}
+
+export function speakerOf(engine: CliEngine, role: Role): Speaker {
+  return { engine: engine.kind, role, model: modelFor(engine, role) };
+}
+
+/** Whom a person who steps in talks to. From then on that is the workspace's last builder. */
+export function visitedSpeaker(site: Site, engine: CliEngine): Speaker {
+  const speaker = speakerOf(engine, lastBuilder(site)?.role ?? "implement");
+  saveLastBuilder(site, speaker);
+  return speaker;
 }
 
 export function readConversation(site: Site, speaker: Speaker): Conversation | undefined {
-  const { session, usd, outputTokens } = readRecord(site, recordName(speaker, "json"));
-  if (typeof session !== "string" || typeof usd !== "number") return undefined;
-  return { session, usd, outputTokens: typeof outputTokens === "number" ? outputTokens : 0 };
+  const { session, usd } = readRecord(site, recordName(speaker, "json"));
+  return typeof session === "string" && typeof usd === "number" ? { session, usd } : undefined;
 }
 
 export function saveConversation(site: Site, speaker: Speaker, conversation: Conversation): void {

@@ -1,4 +1,4 @@
-import type { BuilderAnswer, ReviewerAnswer } from "../core/model/answer.ts";
+import type { BuilderAnswer, ReporterAnswer, ReviewerAnswer } from "../core/model/answer.ts";
 import type { Millis, Usage } from "../core/model/basics.ts";
 import type { Pause } from "../core/model/ledger.ts";
 import type { Task } from "../core/model/task.ts";
@@ -37,6 +37,7 @@ export interface Turn {
 export type TurnEnd =
   | { kind: "built"; answer: BuilderAnswer }
   | { kind: "reviewed"; answer: ReviewerAnswer }
+  | { kind: "reported"; answer: ReporterAnswer }
   | { kind: "failed"; detail: string }
   | { kind: "over-budget" }
   | { kind: "unavailable"; cause: Pause["cause"]; detail: string; until?: Millis }
@@ -63,6 +64,8 @@ export interface VisitResult extends Pick<TurnResult, "denials"> {
 export interface Engine {
   /** Throws a LoopError that says what to install or run when the engine cannot work. */
   verify(): Promise<void>;
+  /** Of its program, where that is a known one. */
+  readVersion?(): Promise<string>;
   run(turn: Turn): Promise<TurnResult>;
   /**
    * Hands this process's terminal to the agent, confined as a builder is, until the person leaves. It goes on

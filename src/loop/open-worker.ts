@@ -5,9 +5,10 @@ import { modelSecrets } from "../agents/model-access.ts";
 import { openEngine } from "../agents/open-engine.ts";
 import { openSandbox } from "../agents/sandbox.ts";
 import { isTemporary, LoopError, messageOf } from "../core/errors.ts";
+import type { EngineConfig } from "../core/model/engine.ts";
 import type { Override } from "../core/model/steering.ts";
 import type { Result, Task } from "../core/model/task.ts";
-import { engineFor } from "../core/steering/engines.ts";
+import { engineFor, enginesInUse, roleOverride } from "../core/steering/engines.ts";
 import { cut, LIMITS } from "../core/text.ts";
 import { NO_USAGE } from "../core/usage.ts";
 import { verifyIdentity } from "../git/commit.ts";
@@ -17,9 +18,9 @@ import type { LocalLoop } from "./open-loop.ts";
 import type { Worker } from "./run/crew.ts";
 import { type AddedWorkspace, addWorkspace } from "./task/add-workspace.ts";
 import { type Bench, siteOf } from "./task/bench.ts";
-import { runTask } from "./task/run-task.ts";
 import { redact } from "./task/secrets.ts";
 import { vetResult } from "./task/vet-result.ts";
+import { runOccupying } from "./workspaces/run-occupying.ts";
 
 const INSTRUCTION_FILES = ["CLAUDE.md", "AGENTS.md"];
 
@@ -29,6 +30,8 @@ export interface LocalWorker extends Worker {
   verify(): Promise<void>;
   redact(text: string): Promise<string>;
   addWorkspace(slug: string): Promise<AddedWorkspace>;
+  /** With the engine that the override names, or else the role's. */
+  benchFor(task: Pick<Task, "role" | "override">): Bench;
   /** Opens the conversation of the engine that last built here. `override` chooses when none has. */
   attach(
     worktree: Worktree,
@@ -51,29 +54,36 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
     env,
     hiddenFiles: keyFile ? [resolve(keyFile)] : [],
   });
+  const open = (engine: EngineConfig) =>
+    options.engine ?? openEngine({ config: { ...config, engine }, sandbox, env, checkout: checkout.root });
   const bench: Bench = {
     git,
     config,
     sandbox,
-    engine: options.engine ?? openEngine({ config, sandbox, env, checkout: checkout.root }),
+    engine: open(config.engine),
     projectInstructions: await readInstructions(checkout.root),
     stateDir: git.stateDir,
     secrets: async () => [...(await github.secrets()), ...modelSecrets(config, env)],
     readFailedLog: (check) => github.readFailedLog(check),
   };
-  const benchFor = ({ override }: Pick<Task, "override">): Bench => {
-    if (!override || options.engine) return bench;
-    const chosen = { ...config, engine: engineFor(config, override) };
-    return { ...bench, engine: openEngine({ config: chosen, sandbox, env, checkout: checkout.root }) };
-  };
+  const benchFor = ({
+    role,
+    override = roleOverride(config, role),
+  }: Pick<Task, "role" | "override">): Bench => ({
+    ...bench,
+    engine: open(engineFor(config, override)),
+  });
   return {
     async verify() {
       await sandbox.verify();
-      await Promise.all([bench.engine.verify(), verifyIdentity(git)]);
+      await Promise.all([
+        ...enginesInUse(config).map((engine) => open(engine).verify()),
+        verifyIdentity(git),
+      ]);
     },
     // Whatever one task trips over costs that issue an attempt, and must not stop the others.
     run: (task, controls) =>
-      runTask(benchFor(task), task, controls).catch((error: unknown) =>
+      runOccupying(benchFor(task), task, controls).catch((error: unknown) =>
         failed({ version: 1, task: task.id, number: task.issue.number, usage: NO_USAGE }, error),
       ),
     vet: (result, terms) =>
@@ -82,10 +92,14 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
         return vetResult(bench, failed(result, error), terms);
       }),
     redact: async (text) => redact(text, await bench.secrets()),
+    benchFor,
     addWorkspace: (slug) => addWorkspace(bench, slug),
     async attach(worktree, { override, ...visit }) {
       const site = siteOf(git, worktree);
-      const { engine, projectInstructions } = benchFor({ override: lastBuilder(site) ?? override });
+      const { engine, projectInstructions } = benchFor({
+        role: "implement",
+        override: lastBuilder(site) ?? override,
+      });
       if (!engine.attach) {
         throw new LoopError("usage", "This workspace's engine has no conversation that a person can join.", {
           hint: "Use --shell.",

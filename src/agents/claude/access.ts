@@ -1,9 +1,11 @@
 import type { Role } from "../../core/model/basics.ts";
 import type { Site } from "../engine.ts";
-import { usesCloudProvider } from "../model-access.ts";
+import { usesCloudProvider, withoutModelKeys } from "../model-access.ts";
 import type { EngineOptions } from "../open-engine.ts";
+import { packagePath } from "../package-root.ts";
 import { hostOf } from "../policy/network.ts";
 import { roleFolder } from "../policy/scratch.ts";
+import { findCli } from "../programs.ts";
 import type { ProgramRequest } from "../sandbox.ts";
 
 /** Keys that Claude Code can take from a file descriptor, out of its shell's sight. In its order of choice. */
@@ -42,9 +44,18 @@ export function hasKey(env: NodeJS.ProcessEnv): boolean {
   return Boolean(env.ANTHROPIC_API_KEY || env.CLAUDE_CODE_OAUTH_TOKEN || env.ANTHROPIC_AUTH_TOKEN);
 }
 
+/** What a task and a person's visit both start Claude Code with. Under a login it has no `folder` of its own. */
+export function claudeRequest(options: EngineOptions, site: Site, role: Role) {
+  const program = findCli("claude", options.env);
+  const access = modelAccess(options, site, role);
+  const readable = [packagePath(".claude-plugin"), packagePath("skills")];
+  const request = { ...access, target: role, site, programs: [program], readable };
+  return { program, folder: access.env?.CLAUDE_CONFIG_DIR, request };
+}
+
 /** What Claude Code needs to reach its model. */
 export function modelAccess(
-  { env, sandbox }: EngineOptions,
+  { config, env, sandbox }: EngineOptions,
   site: Site,
   role: Role,
 ): Pick<ProgramRequest, "env" | "secret" | "domains"> {
@@ -55,6 +66,7 @@ export function modelAccess(
     secret: name && env[name],
     domains: hostOf(env.ANTHROPIC_BASE_URL || "https://api.anthropic.com"),
     env: {
+      ...withoutModelKeys(config, role),
       ...DEFAULTS,
       ...Object.fromEntries(Object.entries(env).filter(([name]) => USER_SETTINGS.test(name))),
       ...HEADLESS,

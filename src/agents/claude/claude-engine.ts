@@ -1,37 +1,33 @@
 import { randomUUID } from "node:crypto";
-import type { Role } from "../../core/model/basics.ts";
 import type { ClaudeEngine } from "../../core/model/engine.ts";
-import { modelFor } from "../../core/steering/engines.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import {
   type Conversation,
-  lastBuilder,
   readConversation,
   recordName,
   saveConversation,
   saveLastBuilder,
+  speakerOf,
   writeRecord,
 } from "../conversation.ts";
 import type { Engine, Turn, TurnResult } from "../engine.ts";
 import { renderProjectInstructions } from "../instructions.ts";
 import { usesSubscription } from "../model-access.ts";
 import type { EngineOptions } from "../open-engine.ts";
-import { packagePath } from "../package-root.ts";
 import { readRole } from "../role.ts";
 import type { ShellResult } from "../sandbox.ts";
-import { modelAccess } from "./access.ts";
+import { claudeRequest } from "./access.ts";
+import { attachClaude } from "./attach.ts";
 import { parseEvent, renderActivity } from "./events.ts";
-import { type Invocation, renderArguments, renderInput, renderSetting } from "./invocation.ts";
+import { type Invocation, renderArguments, renderInput } from "./invocation.ts";
 import { Transcript } from "./transcript.ts";
-import { findClaude, verifyClaude } from "./verify.ts";
+import { readClaudeVersion, verifyClaude } from "./verify.ts";
 
 export function openClaudeEngine(engine: ClaudeEngine, options: EngineOptions): Engine {
-  const speakerOf = (role: Role) => ({ engine: engine.kind, role, model: modelFor(engine, role) });
-
   async function converse(turn: Turn, earlier: Conversation | undefined): Promise<TurnResult> {
     // The id is chosen here and saved first, so that the conversation can be found after a kill.
     const conversation = earlier ?? { session: randomUUID(), usd: 0 };
-    const speaker = speakerOf(turn.task.role);
+    const speaker = speakerOf(engine, turn.task.role);
     const terms = readRole(turn.task);
     saveConversation(turn.site, speaker, conversation);
     if (terms.may.edit) saveLastBuilder(turn.site, speaker);
@@ -66,41 +62,17 @@ export function openClaudeEngine(engine: ClaudeEngine, options: EngineOptions): 
 
   return {
     verify: () => verifyClaude(options),
+    readVersion: () => readClaudeVersion(options),
     async run(turn) {
       if (turn.budget.usd <= 0) return { end: { kind: "over-budget" }, usage: NO_USAGE, denials: [] };
       return converse(
         turn,
-        turn.followUp === undefined ? undefined : readConversation(turn.site, speakerOf(turn.task.role)),
+        turn.followUp === undefined
+          ? undefined
+          : readConversation(turn.site, speakerOf(engine, turn.task.role)),
       );
     },
-    attach(visit) {
-      const { site, signal, prompt } = visit;
-      const speaker = speakerOf(lastBuilder(site)?.role ?? "implement");
-      const earlier = readConversation(site, speaker);
-      const conversation = earlier ?? { session: randomUUID(), usd: 0 };
-      saveConversation(site, speaker, conversation);
-      saveLastBuilder(site, speaker);
-      const program = findClaude(options.env);
-      const setting = renderSetting({
-        site,
-        model: speaker.model,
-        may: { edit: true, shell: true },
-        confined: options.sandbox.enabled,
-        session: conversation.session,
-        resumes: earlier !== undefined,
-        instructionsFile: writeRecord(site, recordName(speaker, "md"), renderProjectInstructions(visit)),
-      });
-      return options.sandbox.runProgram({
-        ...modelAccess(options, site, speaker.role),
-        target: speaker.role,
-        argv: [program, ...setting, ...(prompt ? ["--", prompt] : [])],
-        programs: [program],
-        readable: [packagePath(".claude-plugin"), packagePath("skills")],
-        terminal: true,
-        site,
-        signal,
-      });
-    },
+    attach: (visit) => attachClaude(engine, options, visit),
   };
 }
 
@@ -110,17 +82,13 @@ function execute(
   invocation: Invocation,
 ): Promise<ShellResult> {
   const { task, site, signal, onActivity } = invocation.turn;
-  const program = findClaude(options.env);
+  const { program, request } = claudeRequest(options, site, task.role);
   const pointless = new AbortController();
   return options.sandbox.runProgram({
-    ...modelAccess(options, site, task.role),
-    target: task.role,
+    ...request,
     readOnly: !invocation.may.edit,
     argv: [program, ...renderArguments(invocation)],
     input: renderInput(invocation),
-    programs: [program],
-    readable: [packagePath(".claude-plugin"), packagePath("skills")],
-    site,
     signal: AbortSignal.any([signal, pointless.signal]),
     // After SIGINT it still reports what it spent; after SIGTERM it does not.
     stopSignal: "SIGINT",

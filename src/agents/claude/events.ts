@@ -1,4 +1,4 @@
-import { cut, LIMITS, oneLine } from "../../core/text.ts";
+import { renderActivityLine } from "../activity.ts";
 import { parseObject } from "../answer.ts";
 
 /** The parts of Claude Code's `stream-json` output that are used here. */
@@ -43,7 +43,7 @@ export function renderActivity(event: ClaudeEvent, worktree: string): string[] {
     return [`Retrying the model (${event.error})`];
   if (event.type !== "assistant") return [];
   return (event.message?.content ?? [])
-    .map((block) => cut(oneLine(describe(block).replaceAll(`${worktree}/`, "")), LIMITS.title))
+    .map((block) => renderActivityLine(describe(block), worktree))
     .filter(Boolean);
 }
 

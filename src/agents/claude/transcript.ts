@@ -5,6 +5,7 @@ import { cut, cutStart, LIMITS } from "../../core/text.ts";
 import { SECOND } from "../../core/time.ts";
 import { parseAnswer } from "../answer.ts";
 import type { TurnEnd } from "../engine.ts";
+import { causeOfStatus, parseSpendingLimit } from "../refusal.ts";
 import type { ShellResult } from "../sandbox.ts";
 import type { ClaudeEvent, ResultEvent } from "./events.ts";
 
@@ -17,9 +18,6 @@ const CAUSES: Record<string, Pause["cause"]> = {
   // Every task would fail alike, so no issue is to blame.
   model_not_found: "outage",
 };
-
-/** A spending limit set in the console arrives as a plain 400. */
-const SPENDING_LIMIT = /API usage limits.*?(?:regain access on (\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC|$)/s;
 
 /** What one run of Claude Code has reported so far. */
 export class Transcript {
@@ -73,18 +71,13 @@ export class Transcript {
   }
 
   #pause({ api_error_status: status }: ResultEvent, detail: string): TurnEnd | undefined {
-    const spending = status === 400 ? SPENDING_LIMIT.exec(detail) : null;
-    const cause = spending ? "usage-limit" : (CAUSES[this.#requestError ?? ""] ?? causeOfStatus(status ?? 0));
+    const spending = status === 400 && parseSpendingLimit(detail);
+    if (spending) return { kind: "unavailable", ...spending };
+    const cause = CAUSES[this.#requestError ?? ""] ?? causeOfStatus(status ?? 0);
     if (!cause) return undefined;
-    const until = spending ? Date.parse(`${spending[1]}T${spending[2]}Z`) : this.#resetsAt;
+    const until = this.#resetsAt;
     return { kind: "unavailable", cause, detail, ...(cause === "usage-limit" && until ? { until } : {}) };
   }
-}
-
-function causeOfStatus(status: number): Pause["cause"] | undefined {
-  if (status === 401 || status === 403) return "rejected-key";
-  if (status === 402 || status === 429) return "usage-limit";
-  return status >= 500 ? "outage" : undefined;
 }
 
 function failed(detail: string): TurnEnd {

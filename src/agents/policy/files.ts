@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { packagePath } from "../package-root.ts";
 import type { Policy } from "../supervisor/protocol.ts";
 import { gitDataPolicy } from "./git-data.ts";
 import { homeOf, isHidden, isInside, realPath } from "./paths.ts";
@@ -16,14 +17,17 @@ const HOME_SECRETS = [
   ".cargo/credentials",
   ".cargo/credentials.toml",
   ".claude/.credentials.json",
+  ".codex/auth.json",
   ".config/gcloud",
   ".config/gh",
   ".config/git",
   ".docker",
+  ".gemini",
   ".git-credentials",
   ".gnupg",
   ".kube",
   ".local/share/keyrings",
+  ".local/share/opencode",
   ".netrc",
   ".npmrc",
   ".ssh",
@@ -38,7 +42,9 @@ const SECRET_PATH_VARIABLES = [
   "CARGO_HOME",
   "CLAUDE_CONFIG_DIR",
   "CLOUDSDK_CONFIG",
+  "CODEX_HOME",
   "DOCKER_CONFIG",
+  "GEMINI_CLI_HOME",
   "GH_CONFIG_DIR",
   "GIT_CONFIG_GLOBAL",
   "GNUPGHOME",
@@ -87,6 +93,9 @@ export function filePolicy(run: Run, needs: Needs): Omit<Policy, "domains"> {
     readable: unique([
       ...tools.readable,
       ...needs.readable,
+      // For `repo-ai check`.
+      packagePath("dist"),
+      packagePath("package.json"),
       ...gitData.readable,
       site.scratch,
       site.worktree,

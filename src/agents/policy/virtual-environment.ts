@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isReviewer } from "../../core/roles.ts";
 import { type Run, roleOf } from "./run.ts";
 
 /**
@@ -11,7 +10,7 @@ import { type Run, roleOf } from "./run.ts";
 export function withVirtualEnvironment(run: Run, argv: string[]): string[] {
   const programs = join(run.site.worktree, ".venv/bin");
   const role = roleOf(run);
-  if (run.target === "install" || (role && isReviewer(role)) || !existsSync(programs)) return argv;
+  if (run.target === "install" || run.readOnly || !existsSync(programs)) return argv;
   const path = role ? "$PATH:$0" : "$0:$PATH";
   return ["/bin/sh", "-c", `PATH="${path}" exec "$@"`, programs, ...argv];
 }

@@ -1,13 +1,37 @@
 import type { Role } from "./basics.ts";
 
-/** Headless Claude Code, running the role skills. */
-export interface ClaudeEngine {
-  kind: "claude";
-  /** The model for every role that `models` does not name. Claude Code's own default when unset. */
+/** Claude Code, Codex, Gemini CLI or opencode. */
+export type CliName = "claude" | "codex" | "gemini" | "opencode";
+
+/** A coding agent's own program, run headless. */
+interface Cli {
+  /** The model for every role that `models` does not name. The program's own default when unset. */
   model?: string;
   /** A model per role. */
   models?: Partial<Record<Role, string>>;
 }
+
+/** Claude Code. */
+export interface ClaudeEngine extends Cli {
+  kind: "claude";
+}
+
+/** OpenAI's Codex CLI. It needs `OPENAI_API_KEY`. */
+export interface CodexEngine extends Cli {
+  kind: "codex";
+}
+
+/** Gemini CLI. It needs `GEMINI_API_KEY`. */
+export interface GeminiEngine extends Cli {
+  kind: "gemini";
+}
+
+/** opencode. Its models are named `provider/model`, and it needs that provider's key. */
+export interface OpencodeEngine extends Cli {
+  kind: "opencode";
+}
+
+export type CliEngine = ClaudeEngine | CodexEngine | GeminiEngine | OpencodeEngine;
 
 /** Any program: it gets the task on stdin and prints its answer as the last line of stdout. */
 export interface CommandEngine {
@@ -20,7 +44,15 @@ export interface CommandEngine {
 }
 
 /** @discriminator kind */
-export type EngineConfig = ClaudeEngine | CommandEngine;
+export type EngineConfig = ClaudeEngine | CodexEngine | GeminiEngine | OpencodeEngine | CommandEngine;
+
+/** An engine, and perhaps one of its models. */
+export interface EngineChoice {
+  /** The coding agent. */
+  kind: CliName;
+  /** Its model. When unset, the one under `engine` if that is of this kind, else the program's own default. */
+  model?: string;
+}
 
 export interface EngineSettings {
   /**
@@ -28,4 +60,8 @@ export interface EngineSettings {
    * @default {"kind": "claude"}
    */
   engine: EngineConfig;
+  /** Another coding agent for some roles, so that one vendor can review another's work. */
+  roleEngines?: Partial<Record<Role, EngineChoice>>;
+  /** While a task's engine is at its usage limit, the first of these that is not paused takes the task. */
+  fallbackEngines?: EngineChoice[];
 }

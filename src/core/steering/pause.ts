@@ -18,15 +18,19 @@ const renderHalt = (what: string, { by, until }: Halt) => `${by} paused ${what}$
 
 const nameOf = (scope: string) => (scope === EVERYTHING ? "everything" : `the ${scope} engine`);
 
-export function engineOf({ config, ledger }: Board, number: ItemNumber): string {
+function engineOf({ config, ledger }: Board, number: ItemNumber): string {
   return engineFor(config, directionsFor(ledger, number).override).kind;
 }
 
 /** The writer's pause that keeps this item's tasks from starting. */
-export function pauseOn(board: Board, number: ItemNumber): Decision | undefined {
+export function pauseOn(
+  board: Board,
+  number: ItemNumber,
+  engine = engineOf(board, number),
+): Decision | undefined {
   const own = directionsFor(board.ledger, number).pause;
   if (stands(board, own)) return { reason: "issue-paused", detail: renderHalt("it", own) };
-  for (const scope of [EVERYTHING, engineOf(board, number)]) {
+  for (const scope of [EVERYTHING, engine]) {
     const halt = steeringOf(board.ledger).pauses[scope];
     if (stands(board, halt)) return { reason: "paused", detail: renderHalt(nameOf(scope), halt) };
   }

@@ -1,10 +1,15 @@
 import { resolve } from "node:path";
+import type { Engine } from "../../agents/engine.ts";
 import { openEngine } from "../../agents/open-engine.ts";
+import { PROGRAMS } from "../../agents/programs.ts";
 import { openSandbox } from "../../agents/sandbox.ts";
 import { inTrialSite } from "../../agents/trial-site.ts";
+import { LoopError } from "../../core/errors.ts";
+import type { EngineConfig } from "../../core/model/engine.ts";
 import type { Task } from "../../core/model/task.ts";
+import { enginesInUse } from "../../core/steering/engines.ts";
 import { MINUTE } from "../../core/time.ts";
-import { type Check, failure, note, pass } from "../check.ts";
+import { type Check, type Finding, failure, note, pass } from "../check.ts";
 import type { Site } from "../site.ts";
 
 export const sandboxCheck: Check = {
@@ -23,14 +28,34 @@ export const sandboxCheck: Check = {
 
 export const engineCheck: Check = {
   id: "engine",
-  about: "The coding agent must be installed and have a key. No model is called: `doctor --probe` does that.",
+  about:
+    "Each coding agent in the config must be installed and have a key. No model is called: `doctor --probe` does that.",
   needsNetwork: false,
   async run(site) {
-    const { engine, kind } = await openAgents(site);
-    await engine.verify();
-    return [pass(`The ${kind} engine is ready.`)];
+    const { engines } = await openAgents(site);
+    const findings = await Promise.all(engines.map(examine));
+    return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
   },
 };
+
+async function examine({ engine, kind }: Opened): Promise<Finding> {
+  try {
+    await engine.verify();
+    const version = await engine.readVersion?.();
+    if (kind === "command") return pass("The command engine is ready.");
+    const { title, npm, verified } = PROGRAMS[kind];
+    const ready = `The ${kind} engine is ready: ${title} ${version}`;
+    if (version === verified) return pass(`${ready}, the version that repo-ai was verified on.`);
+    return note(
+      `${ready}. repo-ai was verified on ${verified}.`,
+      `If tasks fail, run \`npm install -g ${npm}@${verified}\`.`,
+    );
+  } catch (error) {
+    // One engine's trouble must not hide another's.
+    if (!(error instanceof LoopError)) throw error;
+    return failure(error.message, error.details.hint);
+  }
+}
 
 export const PROBE_BUDGET = { usd: 0.5, outputTokens: 4000, minutes: 3 };
 
@@ -61,31 +86,43 @@ export const probeCheck: Check = {
   about: "The engine runs one tiny task in a scratch folder, as it would run a real one.",
   needsNetwork: true,
   async run(site) {
-    const { engine } = await openAgents(site);
-    await engine.verify();
-    const { checkout } = await site.project();
-    const { end, usage, denials } = await inTrialSite((trial) =>
-      engine.run({
-        task: PROBE_TASK,
-        site: { ...trial, checkout: checkout.root },
-        prompt: PROBE_TASK.issue.body,
-        projectInstructions: "",
-        budget: PROBE_BUDGET,
-        signal: AbortSignal.timeout(PROBE_BUDGET.minutes * MINUTE),
-        onActivity() {},
-      }),
+    const { engines } = await openAgents(site);
+    // One run of each kind, and together they keep to the budget that the person agreed to.
+    const kinds = engines.filter(
+      ({ kind }, index) => index === engines.findIndex((other) => other.kind === kind),
     );
-    if (end.kind === "built")
-      return [pass(`The engine answered${usage.usd ? `, for $${usage.usd.toFixed(2)}` : ""}.`)];
-    const why = "detail" in end ? end.detail : "it ran out of time or money.";
-    return [
-      failure(
-        `The engine gave no answer: ${why}`,
-        denials.join(" ") || "Check its key, its model and `engine` in .repo-ai.json.",
-      ),
-    ];
+    return Promise.all(kinds.map((opened) => probe(site, opened, kinds.length)));
   },
 };
+
+async function probe(site: Site, { engine, kind }: Opened, among: number): Promise<Finding> {
+  await engine.verify();
+  const { checkout } = await site.project();
+  const { end, usage, denials } = await inTrialSite((trial) =>
+    engine.run({
+      task: PROBE_TASK,
+      site: { ...trial, checkout: checkout.root },
+      prompt: PROBE_TASK.issue.body,
+      projectInstructions: "",
+      budget: { ...PROBE_BUDGET, usd: PROBE_BUDGET.usd / among },
+      signal: AbortSignal.timeout(PROBE_BUDGET.minutes * MINUTE),
+      onActivity() {},
+    }),
+  );
+  const name = among > 1 ? `The ${kind} engine` : "The engine";
+  if (end.kind === "built")
+    return pass(`${name} answered${usage.usd ? `, for $${usage.usd.toFixed(2)}` : ""}.`);
+  const why = "detail" in end ? end.detail : "it ran out of time or money.";
+  return failure(
+    `${name} gave no answer: ${why}`,
+    denials.join(" ") || "Check its key, its model and `engine` in .repo-ai.json.",
+  );
+}
+
+interface Opened {
+  engine: Engine;
+  kind: EngineConfig["kind"];
+}
 
 async function openAgents(site: Site) {
   const [{ checkout, env }, config] = await Promise.all([site.project(), site.config()]);
@@ -96,9 +133,11 @@ async function openAgents(site: Site) {
     env,
     hiddenFiles: keyFile ? [resolve(keyFile)] : [],
   });
-  return {
-    sandbox,
-    engine: openEngine({ config, sandbox, env, checkout: checkout.root }),
-    kind: config.engine.kind,
-  };
+  const engines = enginesInUse(config).map(
+    (engine): Opened => ({
+      engine: openEngine({ config: { ...config, engine }, sandbox, env, checkout: checkout.root }),
+      kind: engine.kind,
+    }),
+  );
+  return { sandbox, engines };
 }
