@@ -43,6 +43,9 @@ outputs:
   engine:
     description: From `plan`, the kind of engine that the config names.
     value: ${{ steps.run.outputs.engine }}
+  engines:
+    description: From `plan`, a JSON object that gives each claim's engine by the claim's `id`.
+    value: ${{ steps.run.outputs.engines }}
   outcome:
     description: From `agent`, one of `built`, `reviewed`, `stopped`, `failed`, `postponed` and `released`.
     value: ${{ steps.run.outputs.outcome }}

@@ -1,5 +1,6 @@
 # The whole loop on runners. One run is one round: plan, a job for each agent, report.
-# It needs the secret ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN. Settings belong in .repo-ai.json.
+# It needs the secret ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN, or the keys of the engines in use.
+# Settings belong in .repo-ai.json.
 name: repo-ai loop
 
 # Pull request events are left out on purpose. Their runs would show as checks on the pull request,
@@ -44,7 +45,7 @@ jobs:
     outputs:
       claims: ${{ steps.plan.outputs.claims }}
       job-minutes: ${{ steps.plan.outputs.job-minutes }}
-      engine: ${{ steps.plan.outputs.engine }}
+      engines: ${{ steps.plan.outputs.engines }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -94,13 +95,20 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -y -qq bubblewrap socat ripgrep
           sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Install Claude Code
-        if: needs.plan.outputs.engine == 'claude'
+      - name: Install the engine
+        if: fromJSON(needs.plan.outputs.engines)[matrix.claim.id] != 'command'
         working-directory: ${{ runner.temp }}
+        env:
+          ENGINE: ${{ fromJSON(needs.plan.outputs.engines)[matrix.claim.id] }}
         run: |
-          npm install --prefix claude --ignore-scripts --no-audit --no-fund @anthropic-ai/claude-code@2.1.358
-          node claude/node_modules/@anthropic-ai/claude-code/install.cjs
-          echo "$PWD/claude/node_modules/.bin" >> "$GITHUB_PATH"
+          add() { npm install --prefix engine --ignore-scripts --no-audit --no-fund "$1"; }
+          case "$ENGINE" in
+            claude) add @anthropic-ai/claude-code@2.1.358; node engine/node_modules/@anthropic-ai/claude-code/install.cjs ;;
+            codex) add @openai/codex@0.177.4 ;;
+            gemini) add @google/gemini-cli@0.72.0 ;;
+            opencode) add opencode-ai@1.19.5; node engine/node_modules/opencode-ai/postinstall.mjs ;;
+          esac
+          echo "$PWD/engine/node_modules/.bin" >> "$GITHUB_PATH"
       - uses: OWNER/repo-ai@REF
         with:
           step: agent
@@ -108,6 +116,9 @@ jobs:
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           CLAUDE_CODE_OAUTH_TOKEN: ${{ secrets.CLAUDE_CODE_OAUTH_TOKEN }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+          OPENROUTER_API_KEY: ${{ secrets.OPENROUTER_API_KEY }}
 
   report:
     name: repo-ai report

@@ -3,6 +3,7 @@ import { LoopError, messageOf } from "../core/errors.ts";
 import type { Plan } from "../core/model/plan.ts";
 import type { Outcome } from "../core/model/task.ts";
 import { type Column, REASONS } from "../core/reasons.ts";
+import { engineFor } from "../core/steering/engines.ts";
 import { type Artifacts, resultArtifact, TASKS_ARTIFACT } from "../loop/runners/artifacts.ts";
 import { jobMinutes } from "../loop/runners/deadline.ts";
 import { keepBooks } from "../loop/runners/keep-books.ts";
@@ -30,6 +31,10 @@ export const STEPS: Record<Inputs["step"], Step> = {
     }
     if (tasks.length > 0) {
       setOutput("claims", tasks.map(ticketFor));
+      setOutput(
+        "engines",
+        Object.fromEntries(tasks.map(({ id, override }) => [id, engineFor(config, override).kind])),
+      );
       setOutput("artifact", TASKS_ARTIFACT);
     }
     setOutput("job-minutes", jobMinutes(config));

@@ -20,15 +20,15 @@ const NO_CREDENTIALS =
   "scripts. A new private dependency has to be added on the base branch.";
 
 export async function runProgram(options: SandboxOptions, request: ProgramRequest): Promise<ShellResult> {
-  const { enabled, config, env, hiddenFiles } = options;
+  const { enabled, config, env, hiddenFiles, guest } = options;
   const { target, programs = [], readable = [], domains = [] } = request;
   if (request.signal.aborted) return ABORTED;
   verifyPassedVariables(config, env);
 
   const site = resolveSite(request.site);
   // An earlier agent could have left code in the caches, even where the worktree is clean again.
-  const privileged = target === "install" && request.trusted === true && !isTouched(site);
-  const run: Run = { config, env, site, target, privileged, readOnly: request.readOnly ?? false };
+  const privileged = target === "install" && request.trusted === true && !guest && !isTouched(site);
+  const run: Run = { config, env, site, target, privileged, guest, readOnly: request.readOnly ?? false };
   prepareScratch(run);
   if (!enabled) return execute(run, request, undefined);
 

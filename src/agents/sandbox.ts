@@ -14,6 +14,8 @@ export interface SandboxOptions {
   env: NodeJS.ProcessEnv;
   /** Secrets at places that only the loop knows, such as the App's key file. */
   hiddenFiles: string[];
+  /** The machine's owner has not trusted this repository, so nothing in its checkout widens the sandbox. */
+  guest?: boolean;
 }
 
 export interface ShellRequest {

@@ -52,6 +52,7 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
     enabled: options.sandbox,
     config,
     env,
+    guest: loop.guest,
     hiddenFiles: keyFile ? [resolve(keyFile)] : [],
   });
   const open = (engine: EngineConfig) =>
@@ -61,7 +62,7 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
     config,
     sandbox,
     engine: open(config.engine),
-    projectInstructions: await readInstructions(checkout.root),
+    projectInstructions: await readInstructions(loop.settingsDir),
     stateDir: git.stateDir,
     secrets: async () => [...(await github.secrets()), ...modelSecrets(config, env)],
     readFailedLog: (check) => github.readFailedLog(check),

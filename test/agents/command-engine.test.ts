@@ -182,7 +182,12 @@ test("a plan pays only for Claude Code without an API key", () => {
 
 test("model keys and passed variables are secrets, and plain settings are not", () => {
   const config = configOf({ env: { check: ["DATABASE_URL", "NODE_ENV", "DEBUG", "UNSET"] } });
-  const env = { ANTHROPIC_API_KEY: "key", DATABASE_URL: "db://a:b@host", NODE_ENV: "production", DEBUG: "1" };
+  const env = {
+    ANTHROPIC_API_KEY: "made-up-key-1",
+    DATABASE_URL: "db://a:b@host",
+    NODE_ENV: "production",
+    DEBUG: "1",
+  };
 
-  expect(modelSecrets(config, env)).toEqual(["key", "db://a:b@host"]);
+  expect(modelSecrets(config, env)).toEqual(["made-up-key-1", "db://a:b@host"]);
 });

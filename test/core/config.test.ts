@@ -51,7 +51,7 @@ test.for([
   ['{\n "autoMerge": "yes"\n}', 'line 2: "autoMerge" is "yes"', "true or false"],
   ['{\n "ci": "off"\n}', 'line 2: "ci" is "off"', 'Use "auto" or "none".'],
   ['{\n "engine": "claude"\n}', 'line 2: "engine" is "claude"', '{"kind": "claude"}'],
-  ['{"engine": {\n "kind": "cloud"}}', 'line 2: "engine.kind" is "cloud"', '"claude" or "command"'],
+  ['{"engine": {\n "kind": "cloud"}}', 'line 2: "engine.kind" is "cloud"', '"claude" or "codex"'],
   ['{"engine": {"kind": "command"}}', '"engine" lacks "command"', 'Add "command"'],
   ['{"engine": {"kind": "command",\n "command": "my-agent arg"}}', 'line 2: "engine.command" is', "a list"],
   [

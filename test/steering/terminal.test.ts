@@ -81,7 +81,7 @@ test("retry, override, send-back and review each start the tasks that they name"
 
   expect(await refused(world, "override", issue, "--engine", "sh -c id")).toMatchObject({
     exitCode: 2,
-    hint: "Choose from: command, claude.",
+    hint: "Choose from: command, claude, codex, gemini, opencode.",
   });
   await give(world, "override", issue, "--model", "large");
   await give(world, "retry", issue);

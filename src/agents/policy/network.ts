@@ -38,8 +38,8 @@ const GITHUB_DOWNLOADS = [
 ];
 const GITHUB = ["github.com", "*.github.com"];
 
-export function allowedDomains({ config, env, site, target, privileged }: Run): string[] {
-  const npm = [userNpmrc(env), join(site.checkout, ".npmrc")].flatMap(readNpmRegistries);
+export function allowedDomains({ config, env, site, target, privileged, guest }: Run): string[] {
+  const npm = [userNpmrc(env), ...(guest ? [] : [join(site.checkout, ".npmrc")])].flatMap(readNpmRegistries);
   const mirrors = [
     ...npm.filter(({ key }) => key === "registry" || target === "install").map(({ url }) => url),
     ...REGISTRY_VARIABLES.flatMap((name) => env[name]?.split(/[,|]/) ?? []),

@@ -13,6 +13,8 @@ export interface Run {
   privileged: boolean;
   /** A role that may not edit. */
   readOnly: boolean;
+  /** Of a repository that the machine's owner has not trusted. */
+  guest?: boolean;
 }
 
 export function roleOf({ target }: Pick<Run, "target">): Role | undefined {

@@ -91,7 +91,7 @@ export const STEERING: Definition[] = [
     summary: "Choose the engine or model for one issue",
     arguments: ISSUE,
     options: {
-      "--engine <name>": "claude, or the config's engine",
+      "--engine <name>": "claude, codex, gemini, opencode, or the config's engine",
       "--model <name>": "the model for every role",
       "--clear": "go back to the config's choice",
     },

@@ -8,7 +8,7 @@ const AGENT_FILES = [
   /(^|\/)(agents?|claude|gemini|qwen|skill|copilot-instructions)(\.(local|override))?\.md$/i,
   /\.(instructions|prompt|chatmode|agent)\.md$/i,
   /(^|\/)\.(claude|claude-plugin|agents|codex|gemini|opencode|cursor|windsurf|clinerules|roo|continue)(\/|$)/i,
-  /(^|\/)(\.mcp\.json|\.cursorrules|\.windsurfrules|\.aider\.conf\.yml|opencode\.jsonc?)$/i,
+  /(^|\/)(\.mcp\.json|\.cursorrules|\.windsurfrules|\.aider\.conf\.yml|\.geminiignore|opencode\.jsonc?)$/i,
   /^\.github\/(instructions|prompts|agents|skills|chatmodes)\//i,
 ];
 

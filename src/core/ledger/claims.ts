@@ -3,6 +3,7 @@ import type { Millis, Owner } from "../model/basics.ts";
 import type { Config } from "../model/config.ts";
 import type { Claim, Job, Ledger } from "../model/ledger.ts";
 import type { Start } from "../model/plan.ts";
+import { agentName } from "../steering/engines.ts";
 import { MINUTE } from "../time.ts";
 import { withJob } from "./document.ts";
 
@@ -17,7 +18,14 @@ export function addClaim(ledger: Ledger, start: Start, id: string, owner: Owner,
   const recorded = ledger.jobs[start.task.issue.number];
   const job = start.job ? rememberChanges(recorded, start.job) : recorded;
   if (!job) throw new Error(`No job #${start.task.issue.number} to claim.`);
-  const claim = { ...start.terms, id, owner, startedAt: when.now, deadline: deadlineFrom(when) };
+  const agent = agentName(when.config, owner.agent, start.terms.override);
+  const claim = {
+    ...start.terms,
+    id,
+    owner: { ...owner, agent },
+    startedAt: when.now,
+    deadline: deadlineFrom(when),
+  };
   const claimed = { ...job, claims: [...job.claims, claim] };
   return withJob(ledger, remember(claimed, { kind: "task-started", task: id, role: claim.role }));
 }

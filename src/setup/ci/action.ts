@@ -19,6 +19,7 @@ const NEXT_STEPS = new Map([
   [
     "loop",
     `Commit and push the workflow, and add the secret ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN.
+Other engines need OPENAI_API_KEY, GEMINI_API_KEY or OPENROUTER_API_KEY.
 Also add the secret REPO_AI_TOKEN, or an App as the variable REPO_AI_APP_ID and the secret REPO_AI_APP_PRIVATE_KEY.
 By default the job's own token may not open pull requests, and their CI would wait for your approval.`,
   ],

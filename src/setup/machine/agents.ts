@@ -9,7 +9,7 @@ import type { EngineConfig } from "../../core/model/engine.ts";
 import type { Task } from "../../core/model/task.ts";
 import { enginesInUse } from "../../core/steering/engines.ts";
 import { MINUTE } from "../../core/time.ts";
-import { type Check, type Finding, failure, note, pass } from "../check.ts";
+import { type Check, failure, note, type Observation, pass } from "../check.ts";
 import type { Site } from "../site.ts";
 
 export const sandboxCheck: Check = {
@@ -33,12 +33,12 @@ export const engineCheck: Check = {
   needsNetwork: false,
   async run(site) {
     const { engines } = await openAgents(site);
-    const findings = await Promise.all(engines.map(examine));
-    return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+    const observations = await Promise.all(engines.map(examine));
+    return [...new Map(observations.map((seen) => [JSON.stringify(seen), seen])).values()];
   },
 };
 
-async function examine({ engine, kind }: Opened): Promise<Finding> {
+async function examine({ engine, kind }: Opened): Promise<Observation> {
   try {
     await engine.verify();
     const version = await engine.readVersion?.();
@@ -74,7 +74,7 @@ const PROBE_TASK: Task = {
   workspace: "ai-1-probe",
   remarks: [],
   feedback: [],
-  findings: [],
+  observations: [],
   failedChecks: [],
   issueEdited: false,
   budget: PROBE_BUDGET,
@@ -95,7 +95,7 @@ export const probeCheck: Check = {
   },
 };
 
-async function probe(site: Site, { engine, kind }: Opened, among: number): Promise<Finding> {
+async function probe(site: Site, { engine, kind }: Opened, among: number): Promise<Observation> {
   await engine.verify();
   const { checkout } = await site.project();
   const { end, usage, denials } = await inTrialSite((trial) =>
