@@ -26,8 +26,8 @@ const INSTRUCTION_FILES = ["CLAUDE.md", "AGENTS.md"];
 
 /** Runs tasks on this machine, and guards what leaves it. */
 export interface LocalWorker extends Worker {
-  /** Throws, saying what to install or set, unless a task could run. */
-  verify(): Promise<void>;
+  /** Throws, saying what to install or set, unless this task could run, or else any that the config can give. */
+  verify(task?: Pick<Task, "override">): Promise<void>;
   redact(text: string): Promise<string>;
   addWorkspace(slug: string): Promise<AddedWorkspace>;
   /** With the engine that the override names, or else the role's. */
@@ -43,9 +43,17 @@ interface WorkerOptions {
   sandbox: boolean;
   /** Takes the place of the one in the config. */
   engine?: Engine;
+  /** Takes the place of the checkout's CLAUDE.md and AGENTS.md. */
+  instructions?: string;
 }
 
-export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promise<LocalWorker> {
+/** As much of a loop as its tasks need. */
+type Workplace = Pick<LocalLoop, "checkout" | "config" | "env" | "git"> &
+  Partial<Pick<LocalLoop, "settingsDir" | "guest">> & {
+    github: Pick<LocalLoop["github"], "secrets" | "readFailedLog">;
+  };
+
+export async function openWorker(loop: Workplace, options: WorkerOptions): Promise<LocalWorker> {
   const { checkout, config, env, git, github } = loop;
   const keyFile = env.GITHUB_APP_PRIVATE_KEY_FILE;
   const sandbox = openSandbox({
@@ -62,7 +70,7 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
     config,
     sandbox,
     engine: open(config.engine),
-    projectInstructions: await readInstructions(loop.settingsDir),
+    projectInstructions: options.instructions ?? (await readInstructions(loop.settingsDir ?? checkout.root)),
     stateDir: git.stateDir,
     secrets: async () => [...(await github.secrets()), ...modelSecrets(config, env)],
     readFailedLog: (check) => github.readFailedLog(check),
@@ -75,12 +83,10 @@ export async function openWorker(loop: LocalLoop, options: WorkerOptions): Promi
     engine: open(engineFor(config, override)),
   });
   return {
-    async verify() {
+    async verify(task) {
+      const engines = task ? [engineFor(config, task.override)] : enginesInUse(config);
       await sandbox.verify();
-      await Promise.all([
-        ...enginesInUse(config).map((engine) => open(engine).verify()),
-        verifyIdentity(git),
-      ]);
+      await Promise.all([...engines.map((engine) => open(engine).verify()), verifyIdentity(git)]);
     },
     // Whatever one task trips over costs that issue an attempt, and must not stop the others.
     run: (task, controls) =>
@@ -119,7 +125,7 @@ function failed(result: Omit<Result, "outcome">, error: unknown): Result {
 }
 
 /** From the checkout, never from a work branch. One file is often a link to the other. */
-async function readInstructions(root: string): Promise<string> {
+export async function readInstructions(root: string): Promise<string> {
   const texts = await Promise.all(INSTRUCTION_FILES.map((name) => readText(join(root, name))));
   return [...new Set(texts.flatMap((text) => text?.trim() || []))]
     .map((text) => cut(text, LIMITS.postedBody))

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { PROGRAMS } from "../../src/agents/programs.ts";
 import { needsProgram } from "../support/programs.ts";
 import { BOOKKEEPING, LOOP, ROOT, readTemplate } from "./actions.ts";
 import { PLACEHOLDER } from "./run-steps.ts";
@@ -70,5 +71,18 @@ test("an agent job may only read, and gets no secret but the model's", () => {
   expect(JSON.stringify(agent).match(/secrets\.\w+/g)).toEqual([
     "secrets.ANTHROPIC_API_KEY",
     "secrets.CLAUDE_CODE_OAUTH_TOKEN",
+    "secrets.OPENAI_API_KEY",
+    "secrets.GEMINI_API_KEY",
+    "secrets.OPENROUTER_API_KEY",
   ]);
 });
+
+test.for(Object.entries(PROGRAMS))(
+  "the workflow and the tests install the verified %s",
+  ([name, { npm, verified }]) => {
+    const { dependencies } = JSON.parse(readFileSync(join(ROOT, "test/tools", name, "package.json"), "utf8"));
+
+    expect(dependencies).toEqual({ [npm]: verified });
+    expect(readTemplate(LOOP)).toContain(`${name}) add ${npm}@${verified}`);
+  },
+);

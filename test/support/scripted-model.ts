@@ -142,7 +142,7 @@ function sendError(response: ServerResponse, error: Extract<Reply, { error: unkn
   response.end(JSON.stringify({ type: "error", error: { type: error.type, message: error.message } }));
 }
 
-function sendReply(response: ServerResponse, model: string, reply: Reply): void {
+export function sendReply(response: ServerResponse, model: string, reply: Reply): void {
   if ("error" in reply) {
     sendError(response, reply.error);
     return;

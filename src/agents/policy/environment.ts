@@ -19,6 +19,7 @@ const HARMLESS =
   /^(LANG|LANGUAGE|LC_\w+|TZ|TERM|COLORTERM|NO_COLOR|CI|USER|LOGNAME|\w+ENV_VERSION|RUSTUP_TOOLCHAIN)$/;
 const GITHUB_CREDENTIAL_NAME =
   /^((GH|GITHUB)_(ENTERPRISE_)?TOKEN|(GH|GITHUB|REPO_AI)_APP_\w+|ACTIONS_(RUNTIME|ID_TOKEN_REQUEST)_TOKEN)$/;
+const LOOP_SECRET = /^(REPO_AI_(WORKER_SECRET|DASHBOARD_TOKEN)|REDIS_URL)(_FILE)?$/;
 const GITHUB_TOKEN_SHAPE = /\b(gh[pousr]|github_pat)_\w{20}/;
 
 /** The loop runs no hook, and without the sandbox these tools would change the user's git config. */
@@ -47,7 +48,7 @@ export function confinedEnvironment(run: Run): NodeJS.ProcessEnv {
 
 export function inheritedEnvironment(run: Run): NodeJS.ProcessEnv {
   return {
-    ...pick(run.env, (name) => !isGitHubCredential(name, run.env)),
+    ...pick(run.env, (name) => !isGitHubCredential(name, run.env) && !LOOP_SECRET.test(name)),
     ...(run.target === "install" && NO_HOOKS),
     ...passedVariables(run),
   };

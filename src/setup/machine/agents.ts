@@ -74,7 +74,7 @@ const PROBE_TASK: Task = {
   workspace: "ai-1-probe",
   remarks: [],
   feedback: [],
-  observations: [],
+  findings: [],
   failedChecks: [],
   issueEdited: false,
   budget: PROBE_BUDGET,
