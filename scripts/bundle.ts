@@ -37,8 +37,30 @@ export async function bundle(): Promise<void> {
   });
   for (const file of outputFiles) writeIfChanged(file.path, file.text, 0o755);
 
-  const shipped = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  const page = await bundlePage();
+  for (const file of page.outputFiles) writeIfChanged(file.path, file.text);
+
+  const outputs = Object.values({ ...metafile.outputs, ...page.metafile.outputs });
+  const shipped = outputs.flatMap(({ inputs }) => Object.keys(inputs));
   // Ajv is not imported, but wrote the validators.
   const notices = renderLicenceNotices(ROOT, [...shipped, "node_modules/ajv"]);
   writeIfChanged(join(DIST, "THIRD-PARTY-LICENSES.txt"), notices);
+}
+
+function bundlePage() {
+  return build({
+    absWorkingDir: ROOT,
+    entryPoints: ["main.tsx", "styles/all.css", "index.html", "icon.svg"].map((file) => ({
+      in: `src/dashboard/page/${file}`,
+      out: "page",
+    })),
+    loader: { ".html": "copy", ".svg": "copy" },
+    outdir: DIST,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2023",
+    metafile: true,
+    write: false,
+  });
 }

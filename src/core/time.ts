@@ -23,3 +23,9 @@ export function renderDeadline(at: number, now: number): string {
   const day = Math.floor(at / DAY);
   return day === Math.floor(now / DAY) ? renderUtcTime(at) : `${WEEKDAYS[day % 7]} ${renderUtcTime(at)}`;
 }
+
+/** `12 min`, `3.5 h`, `2.1 days` */
+export function renderMinutes(minutes: number): string {
+  if (minutes < 90) return `${Math.max(0, Math.round(minutes))} min`;
+  return minutes < 48 * 60 ? `${(minutes / 60).toFixed(1)} h` : `${(minutes / (24 * 60)).toFixed(1)} days`;
+}

@@ -1,10 +1,11 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { isIP } from "node:net";
 import type { Context, MiddlewareHandler } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 
 export function refuse(
   c: Context,
-  status: 401 | 403 | 404 | 413,
+  status: ContentfulStatusCode,
   code: string,
   message: string,
   hint: string,

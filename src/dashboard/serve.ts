@@ -2,10 +2,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
 import { LoopError, messageOf } from "../core/errors.ts";
 import type { Hub } from "../loop/hub/hub.ts";
-import { checkHostAndOrigin, requireToken } from "./access.ts";
+import { checkHostAndOrigin, refuse, requireToken } from "./access.ts";
+import { apiOf } from "./api.ts";
+import { Overview } from "./overview.ts";
+import { pageHeaders, readPageFiles } from "./page-files.ts";
 
 export interface DashboardOptions {
   /** With 0, any free one. */
@@ -28,16 +32,27 @@ export interface Dashboard {
   close(): Promise<void>;
 }
 
-export async function serveDashboard(_hub: Hub, options: DashboardOptions): Promise<Dashboard> {
+export async function serveDashboard(hub: Hub, options: DashboardOptions): Promise<Dashboard> {
   const { port, host = "127.0.0.1", allowedHosts = [], token, open = [], guarded = [] } = options;
   const app = new Hono();
   for (const one of open) app.route("/", one);
-  app.use(checkHostAndOrigin([host, ...allowedHosts]));
+  app.use(pageHeaders, checkHostAndOrigin([host, ...allowedHosts]), (c, next) => {
+    c.header("Cache-Control", "no-store");
+    return next();
+  });
+  app.route("/", await readPageFiles());
   app.use(requireToken(token));
+  const overview = new Overview(hub);
+  app.route("/api", apiOf(hub, overview));
   for (const one of guarded) app.route("/", one);
+  app.notFound((c) =>
+    refuse(c, 404, "not-found", "There is no such route.", "docs/dashboard.md lists them."),
+  );
+  app.onError(answerError);
 
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, host), "listening").catch((error) => {
+    overview.close();
     throw new LoopError("cannot-listen", `The dashboard cannot listen: ${messageOf(error)}`, {
       hint: "Choose another --port or --host.",
       cause: error,
@@ -48,11 +63,23 @@ export async function serveDashboard(_hub: Hub, options: DashboardOptions): Prom
     url,
     link: `${url}/#token=${encodeURIComponent(token)}`,
     async close() {
+      overview.close();
       const closed = once(server.close(), "close");
       server.closeAllConnections();
       await closed;
     },
   };
+}
+
+function answerError(error: Error, c: Context): Response {
+  if (error instanceof HTTPException) return error.getResponse();
+  if (!(error instanceof LoopError)) {
+    console.error(error);
+    return refuse(c, 500, "bug", "The dashboard failed.", "Its terminal or log has the details.");
+  }
+  const { code, message, details } = error;
+  const status = code === "not-found" ? 404 : details.usage ? 400 : details.temporary ? 503 : 409;
+  return refuse(c, status, code, message, details.hint);
 }
 
 function reachableAt(host: string): string {

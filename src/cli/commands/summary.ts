@@ -1,10 +1,11 @@
 import { urlOf } from "../../core/seeing/attention.ts";
 import { type Summary, summaryOf } from "../../core/seeing/summary.ts";
 import { plural } from "../../core/text.ts";
+import { renderMinutes } from "../../core/time.ts";
 import type { Handler } from "../command.ts";
 import { readStatus } from "../read-status.ts";
 import { explained, renderWhy } from "../view/board.ts";
-import { renderMinutes, renderStamp, renderTable } from "../view/figures.ts";
+import { renderStamp, renderTable } from "../view/figures.ts";
 import { SPENDING_HEADINGS, spendingCells } from "../view/stats.ts";
 
 export const summaryCommand: Handler = async ({ argument }) => {

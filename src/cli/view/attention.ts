@@ -1,9 +1,8 @@
 import type { Need } from "../../core/seeing/attention.ts";
 import { oneLine } from "../../core/text.ts";
-import { MINUTE } from "../../core/time.ts";
+import { MINUTE, renderMinutes } from "../../core/time.ts";
 import { shellWord } from "../../setup/shell-word.ts";
 import { renderName, shorten } from "./board.ts";
-import { renderMinutes } from "./figures.ts";
 
 const MOST_EVIDENCE = 8;
 const WIDEST_EVIDENCE = 400;

@@ -1,8 +1,9 @@
 import type { Spending } from "../../core/model/history.ts";
 import type { Stats } from "../../core/seeing/stats.ts";
 import { plural } from "../../core/text.ts";
+import { renderMinutes } from "../../core/time.ts";
 import { renderUsd } from "../../core/usage.ts";
-import { renderMinutes, renderTable } from "./figures.ts";
+import { renderTable } from "./figures.ts";
 
 const orDash = (value: number | null, render: (value: number) => string) =>
   value === null ? "-" : render(value);
