@@ -110,7 +110,7 @@ function viewOf(tenant: Tenant, needs: number[]): RepositoryView {
     problem,
     url: seen?.snapshot.repository.url,
     at: seen?.plan.at,
-    warnings: [...tenant.warnings, ...(seen?.plan.warnings ?? [])],
+    warnings: [...(tenant.warnings ?? []), ...(seen?.plan.warnings ?? [])],
     paused: pause !== undefined && (pause.until ?? Infinity) > (seen?.plan.at ?? 0),
     needs,
     agents: agentsOf(tenant),
