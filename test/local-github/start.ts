@@ -11,6 +11,7 @@ import { Hub } from "./domain/hub.ts";
 import { type Matcher, matches } from "./http/faults.ts";
 import { Gateway } from "./http/gateway.ts";
 import type { Resource } from "./http/limits.ts";
+import { addWebhook } from "./http/webhooks.ts";
 
 export type LocalGitHub = Awaited<ReturnType<typeof startLocalGitHub>>;
 
@@ -62,6 +63,7 @@ export async function startLocalGitHub(options: LocalGitHubOptions = {}) {
     requests: (matcher: Matcher) => gateway.log.filter((request) => matches(matcher, request)),
     on: hub.on.bind(hub),
     addRepository: (more: RepositoryOptions & { name: string }) => addRepository(hub, more),
+    addWebhook: (url: string, secret: string) => addWebhook(hub, url, secret),
     createToken: token,
     createApp: (slug: string, changes?: PermissionChanges) => createApp(hub, slug, changes),
     revokeToken: (revoked: string) => void hub.tokens.delete(revoked),

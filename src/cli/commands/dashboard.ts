@@ -4,6 +4,7 @@ import { serveDashboard } from "../../dashboard/serve.ts";
 import { readToken } from "../../dashboard/token.ts";
 import { webhookApp } from "../../dashboard/webhooks.ts";
 import { Presence } from "../../loop/background/presence.ts";
+import { withTokenFile } from "../../loop/hub/enlist.ts";
 import { findFolders } from "../../loop/hub/folders.ts";
 import type { Hub } from "../../loop/hub/hub.ts";
 import { localWorkforce } from "../../loop/hub/local-workforce.ts";
@@ -22,7 +23,7 @@ import { STOPPED } from "../view/runs.ts";
 
 export const dashboardCommand: Handler = async (invocation) => {
   const { options, lists, json } = invocation;
-  const { env } = process;
+  const env = withTokenFile(process.env);
   const port = parseWhole("--port", options.port, 0, 65535) ?? 8080;
   const slots = parseWhole("--agents", options.agents, 0, 1000) ?? 4;
   const sandbox = options.sandbox !== false;
@@ -75,9 +76,14 @@ function showPresence(hub: Hub): () => Promise<void> {
   let presence: Presence | undefined;
   let watching: { loop: LocalLoop; lookout: Lookout } | undefined;
   const home = () => hub.tenants().find(({ inCheckout }) => inCheckout);
+  const leave = async () => {
+    const leaving = presence?.leave(STOPPED);
+    presence = undefined;
+    await leaving;
+  };
   hub.subscribe(({ repository, event }) => {
     const { name, loop, state } = home() ?? {};
-    if (!name) return void presence?.leave(STOPPED);
+    if (!name) return void leave();
     if (!loop || name !== repository) return;
     if (!presence) {
       presence = new Presence(loop, "foreground", () => home()?.wake());
@@ -90,5 +96,5 @@ function showPresence(hub: Hub): () => Promise<void> {
     const glance = news && watching.lookout.see(news);
     if (glance) presence.show(glance);
   });
-  return async () => presence?.leave(STOPPED);
+  return leave;
 }

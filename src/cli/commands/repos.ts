@@ -1,4 +1,4 @@
-import { delist, enlist } from "../../loop/hub/enlist.ts";
+import { delist, enlist, withTokenFile } from "../../loop/hub/enlist.ts";
 import { findFolders } from "../../loop/hub/folders.ts";
 import { type Listed, readList } from "../../loop/hub/repository-list.ts";
 import type { Handler, Invocation } from "../command.ts";
@@ -33,7 +33,7 @@ export const removeRepositoryCommand: Handler = async (invocation) => {
 };
 
 function registryOf(invocation: Invocation) {
-  const { env } = process;
+  const env = withTokenFile(process.env);
   return { env, dataDir: findFolders({ data: textOption(invocation, "data") }, env).dataDir };
 }
 

@@ -1,7 +1,7 @@
-import type { Config } from "../model/config.ts";
+import type { Config, SandboxConfig } from "../model/config.ts";
 
-/** Keys that act on the host: outside the sandbox, with its secrets, or through its network. */
-const HOST_KEYS = ["hooks", "env", "sandbox"] as const satisfies (keyof Config)[];
+/** Keys that act on the host: outside the sandbox, or with its files and secrets. */
+const HOST_KEYS = ["hooks", "env", "copyFiles", "chromium"] as const satisfies (keyof Config)[];
 
 /** An engine's other keys name programs, addresses and secrets of the host. */
 const PLAIN_ENGINE_KEYS = ["kind", "model", "models"];
@@ -19,19 +19,36 @@ export interface Confined {
  * What reaches the host comes from `granted`, which the host's owner chose.
  */
 export function confine(asked: Config, granted: Config, defaults: Config): Confined {
-  const differs = (key: keyof Config, other: Config) =>
-    JSON.stringify(asked[key]) !== JSON.stringify(other[key]);
+  const differs = (key: keyof Config, other: Config) => spell(asked[key]) !== spell(other[key]);
   const config: Config = {
     ...asked,
     ...Object.fromEntries(HOST_KEYS.map((key) => [key, granted[key]])),
+    sandbox: { ...granted.sandbox, ...narrowingOf(asked.sandbox, granted.sandbox) },
     budgetDayUsd: Math.min(asked.budgetDayUsd, Math.max(granted.budgetDayUsd, defaults.budgetDayUsd)),
   };
   const isPlain = Object.keys(asked.engine).every((key) => PLAIN_ENGINE_KEYS.includes(key));
   return {
     config,
-    ignored: [...HOST_KEYS, "budgetDayUsd" as const].filter(
+    ignored: [...HOST_KEYS, "sandbox" as const, "budgetDayUsd" as const].filter(
       (key) => differs(key, config) && differs(key, defaults),
     ),
     refused: !isPlain && differs("engine", granted) ? ["engine"] : [],
   };
+}
+
+/** Anyone may ask for less. */
+function narrowingOf({ denyRead, unixSockets }: SandboxConfig, granted: SandboxConfig): SandboxConfig {
+  return {
+    ...(denyRead && { denyRead: [...new Set([...denyRead, ...(granted.denyRead ?? [])])] }),
+    ...(unixSockets === false && { unixSockets }),
+  };
+}
+
+/** The same text for equal values, in whatever order their keys were written. */
+function spell(value: unknown): string | undefined {
+  return JSON.stringify(value, (_, part) =>
+    part?.constructor === Object
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part,
+  );
 }

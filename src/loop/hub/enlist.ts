@@ -3,12 +3,18 @@ import { LoopError } from "../../core/errors.ts";
 import { cloneUrlOf, findRepository } from "../../github/find-repository.ts";
 import { Accounts } from "../../github/transport/account.ts";
 import { parseRepositoryName } from "../project.ts";
+import { readSecret } from "../read-secret.ts";
 import { changeList, isRepositoryName, type Listed } from "./repository-list.ts";
 
 export interface Registry {
   dataDir: string;
   env: NodeJS.ProcessEnv;
   accounts?: Accounts;
+}
+
+/** A container is given its token as a file. */
+export function withTokenFile(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return env.GH_TOKEN_FILE ? { ...env, GH_TOKEN: readSecret(env, "GH_TOKEN") } : env;
 }
 
 export function openAccounts(dataDir: string): Accounts {

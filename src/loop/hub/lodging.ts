@@ -6,6 +6,7 @@ import type { Config } from "../../core/model/config.ts";
 import { confine } from "../../core/sharing/confine.ts";
 import { type Checkout, findCheckout } from "../../git/checkout.ts";
 import { mirrorDefaultBranch, prepareClone } from "../../git/default-branch.ts";
+import { openGit } from "../../git/git.ts";
 import { cloneUrlOf } from "../../github/find-repository.ts";
 import type { Accounts } from "../../github/transport/account.ts";
 import { CONFIG_FILE, parseConfig } from "../config/parse-config.ts";
@@ -20,6 +21,8 @@ const HUB_SECRET = /^(REDIS_URL|REPO_AI_(DASHBOARD_TOKEN|WEBHOOK_SECRET|WORKER_S
 /** A listed repository, or the one in whose checkout the dashboard was started. */
 export interface Resident extends Listed {
   checkout?: Checkout;
+  /** That checkout's, as it was at the start: its owner may since have switched to anybody's branch. */
+  config?: Config;
 }
 
 export interface Premises extends Folders {
@@ -50,8 +53,10 @@ export async function openLodging(
   };
   const checkout = resident.checkout ?? (await openClone(resident.name, join(folder, "clone"), env));
   const settingsDir = resident.checkout ? join(folder, "default-branch") : checkout.root;
-  const remote = await openRemote({ checkout, env, config: parseConfig("{}") }, premises.accounts);
   const trusted = resident.trusted || !premises.sandbox;
+  const guest = !trusted && !resident.checkout;
+  const { github } = await openRemote({ checkout, env, config: parseConfig("{}") }, premises.accounts);
+  const remote = { github, git: openGit({ checkout, env, guest, token: () => github.token() }) };
 
   return async () => {
     const head = await mirrorDefaultBranch(remote.git, settingsDir, signal);
@@ -59,7 +64,7 @@ export async function openLodging(
     const denyRead = [...(config.sandbox.denyRead ?? []), ...listPrivatePaths(resident, premises)];
     const project = { checkout, env, config: { ...config, sandbox: { ...config.sandbox, denyRead } } };
     const loop = assembleLoop(project, await readSettingsFiles(settingsDir), remote);
-    return { loop: { ...loop, guest: !trusted && !resident.checkout }, head, warnings };
+    return { loop: { ...loop, guest }, head, warnings };
   };
 }
 
@@ -70,9 +75,8 @@ async function openClone(fullName: string, root: string, env: NodeJS.ProcessEnv)
 }
 
 /** A person's own checkout grants what its config has, as it would for `run`. */
-function readGrantedConfig({ name, checkout }: Resident, settingsDir: string, trusted: boolean) {
+function readGrantedConfig({ name, config: own }: Resident, settingsDir: string, trusted: boolean) {
   const defaults = parseConfig("{}");
-  const own = checkout && readConfig(checkout.root);
   const asked: Config = own && !existsSync(join(settingsDir, CONFIG_FILE)) ? own : readConfig(settingsDir);
   const { config, ignored, refused } = confine(asked, trusted ? asked : (own ?? defaults), defaults);
   const hint = own
@@ -86,7 +90,9 @@ function readGrantedConfig({ name, checkout }: Resident, settingsDir: string, tr
 /** The sandbox opens a task's own worktree again, inside these. */
 function listPrivatePaths({ checkout }: Resident, { dataDir, reposDir, home, env }: Premises): string[] {
   const secretFiles = Object.entries(env).flatMap(([name, path]) =>
-    path && HUB_SECRET.test(name) && name.endsWith("_FILE") ? [resolve(path)] : [],
+    path && name.endsWith("_FILE") && (HUB_SECRET.test(name) || name === "GH_TOKEN_FILE")
+      ? [resolve(path)]
+      : [],
   );
   const neighbour = home && !checkout ? [home.root, home.gitDir, home.worktreesDir] : [];
   return [dataDir, reposDir, ...secretFiles, ...neighbour];

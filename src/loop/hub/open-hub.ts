@@ -3,9 +3,7 @@ import { join } from "node:path";
 import { LoopError, messageOf } from "../../core/errors.ts";
 import type { Quota } from "../../core/sharing/quota.ts";
 import { SECOND } from "../../core/time.ts";
-import { findCheckout } from "../../git/checkout.ts";
-import { parseConfig } from "../config/parse-config.ts";
-import { locateRepository } from "../project.ts";
+import { locateRepository, openProject } from "../project.ts";
 import { Alarm } from "../run/alarm.ts";
 import { delist, enlist, openAccounts } from "./enlist.ts";
 import { keyOf } from "./folders.ts";
@@ -117,9 +115,9 @@ export async function openHub(options: HubOptions): Promise<Hub> {
 
 async function findHome(cwd: string, env: NodeJS.ProcessEnv): Promise<Resident | undefined> {
   try {
-    const checkout = await findCheckout(cwd, env);
-    const { owner, name } = locateRepository({ checkout, env, config: parseConfig("{}") });
-    return { name: `${owner}/${name}`, checkout };
+    const project = await openProject({ cwd, env });
+    const { owner, name } = locateRepository(project);
+    return { name: `${owner}/${name}`, checkout: project.checkout, config: project.config };
   } catch (error) {
     if (error instanceof LoopError && ["no-checkout", "no-remote"].includes(error.code)) return undefined;
     throw error;

@@ -1,21 +1,24 @@
-import { isTemporary, LoopError, messageOf } from "../../core/errors.ts";
-import type { Sha } from "../../core/model/basics.ts";
+import { LoopError, messageOf } from "../../core/errors.ts";
 import { type Poller, sharedPause } from "../../core/sharing/polling.ts";
 import { thriftyPause } from "../../core/sharing/quota.ts";
-import { SECOND } from "../../core/time.ts";
+import { DAY, MINUTE, SECOND } from "../../core/time.ts";
+import { packClone } from "../../git/pack.ts";
 import { pollSize } from "../../github/read/poll.ts";
 import { guardAgain } from "../guard.ts";
 import { Announcer } from "../hooks/announcer.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { Alarm } from "../run/alarm.ts";
 import { Backoff } from "../run/await-change.ts";
-import type { Worker } from "../run/crew.ts";
 import type { RunEvent } from "../run/events.ts";
 import { type Host, run } from "../run/run.ts";
 import type { HubEvent, Tenant } from "./hub.ts";
-import { type Loaded, openLodging, type Premises, type Resident } from "./lodging.ts";
+import { LiveLoop } from "./live-loop.ts";
+import { openLodging, type Premises, type Resident } from "./lodging.ts";
 import type { Seats, Sitter } from "./seats.ts";
 import type { Workforce } from "./workforce.ts";
+
+/** A loop that fails sooner than this is started again after ever longer pauses. */
+const SOUND_RUN = 10 * MINUTE;
 
 /** What the tenants of one hub have in common. */
 export interface Commons extends Premises {
@@ -34,8 +37,6 @@ export class Tenancy implements Tenant {
   readonly resident: Resident;
   state: Tenant["state"] = "starting";
   problem: Tenant["problem"];
-  warnings: string[] = [];
-  loop: LocalLoop | undefined;
   seen: Tenant["seen"];
   running: Tenant["running"] = [];
 
@@ -45,6 +46,8 @@ export class Tenancy implements Tenant {
   readonly #restarts = new Backoff();
   readonly #sitter: Sitter = { running: () => this.running.length, wake: () => this.wake() };
   readonly #ended: Promise<void>;
+  #live: LiveLoop | undefined;
+  #packedAt = 0;
   #poller: Poller = { requests: pollSize(0), quietFor: 0 };
   /** Set for a while after a nudge, to whether another came. */
   #nudgedAgain: boolean | undefined;
@@ -57,6 +60,14 @@ export class Tenancy implements Tenant {
     this.#commons = commons;
     this.#alarm = commons.newAlarm();
     this.#ended = Promise.resolve(vacated).then(() => this.#keepRunning());
+  }
+
+  get loop(): LocalLoop | undefined {
+    return this.#live?.loop;
+  }
+
+  get warnings(): string[] {
+    return this.#live?.warnings ?? [];
   }
 
   wake(): void {
@@ -87,13 +98,17 @@ export class Tenancy implements Tenant {
   async #keepRunning(): Promise<void> {
     const { signal } = this.#stop;
     while (!signal.aborted) {
+      const began = performance.now();
       const failure = await this.#run().then(
         () => undefined,
         (error: unknown) => ({ error }),
       );
       this.running = [];
       this.#commons.seats.leave(this.#sitter);
+      // The tasks that just ended rang it.
+      await this.#alarm.sleep(0);
       if (!failure || signal.aborted) continue;
+      if (performance.now() - began > SOUND_RUN) this.#restarts.reset();
       const pause = this.#restarts.next();
       this.#break(failure.error, (this.loop?.github.now() ?? Date.now()) + pause);
       await this.#alarm.sleep(pause);
@@ -102,39 +117,12 @@ export class Tenancy implements Tenant {
 
   async #run(): Promise<void> {
     const { workforce, seats } = this.#commons;
-    const load = await openLodging(this.resident, this.#commons, this.#stop.signal);
-    const hire = async (loaded: Loaded) => {
-      const hired = await workforce.workerFor({ ...loaded.loop, ledger: loop.ledger });
-      // The scheduler keeps its ledger and its name on claims. Running tasks keep the settings that they began with.
-      Object.assign(loop, loaded.loop, { ledger: loop.ledger, owner: loop.owner });
-      this.warnings = loaded.warnings;
-      return hired;
-    };
-    const first = await load();
-    const loop = { ...first.loop };
-    let worker = await hire(first);
-    /** Undefined while the default branch's settings cannot be used. */
-    let head: Sha | undefined = first.head;
-    const reload = async () => {
-      head = undefined;
-      try {
-        const loaded = await load();
-        worker = await hire(loaded);
-        head = loaded.head;
-      } catch (error) {
-        if (isTemporary(error)) throw error;
-        // Nothing more is decided, by the old settings or by none. Agents that are at work go on.
-        this.#break(error);
-        throw new LoopError("settings-unusable", messageOf(error), { hint: "", temporary: true });
-      }
-    };
-
+    const { signal } = this.#stop;
+    const load = await openLodging(this.resident, this.#commons, signal);
+    const live = await LiveLoop.open(load, workforce, (error) => signal.aborted || this.#break(error));
+    const { loop } = live;
     const host: Host = {
-      async refresh({ repository: { base } }) {
-        if (base.head === head) return false;
-        await reload();
-        return true;
-      },
+      refresh: async ({ repository }) => !signal.aborted && live.follow(repository.base.head),
       reserve: (wanted) => seats.reserve(this.#sitter, wanted),
       settle: (wanted) => seats.settle(this.#sitter, wanted),
       pollPause: (heads, quietFor) => this.#pollPause({ requests: pollSize(heads), quietFor }),
@@ -142,20 +130,25 @@ export class Tenancy implements Tenant {
         this.seen = { snapshot, plan };
       },
     };
-    const current: Worker = { run: (...args) => worker.run(...args), vet: (...args) => worker.vet(...args) };
-    this.loop = loop;
-    await run(loop, current, {
+    this.#live = live;
+    await run(loop, live, {
       untilIdle: false,
-      signal: this.#stop.signal,
+      signal,
       alarm: this.#alarm,
       host,
       announcer: new Announcer(loop, (message) => this.#commons.warn(`${this.name}: ${message}`)),
       guard: async () => {
-        if (this.resident.checkout) await guardAgain(loop);
-        if (!head) await reload();
+        await (this.inCheckout ? guardAgain(loop) : this.#packWhenIdle(loop));
+        await live.mend();
       },
       onEvent: (event) => this.#see(event, loop),
     });
+  }
+
+  async #packWhenIdle({ git }: LocalLoop): Promise<void> {
+    if (this.running.length > 0 || Date.now() - this.#packedAt < DAY) return;
+    this.#packedAt = Date.now();
+    await packClone(git);
   }
 
   #pollPause(poller: Poller): number {
@@ -185,7 +178,6 @@ export class Tenancy implements Tenant {
       this.problem = { ...(same && this.problem), message: event.message, retryAt: event.until };
     }
     if (event.kind === "board") {
-      this.#restarts.reset();
       this.problem = undefined;
       this.#enter("running");
     }

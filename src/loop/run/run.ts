@@ -93,11 +93,12 @@ class Scheduler {
         this.#alarm.ring();
       },
     });
-    options.signal.addEventListener("abort", () => this.#alarm.ring());
   }
 
   async run(): Promise<Applied | undefined> {
     const crew = this.#crew;
+    const ring = () => this.#alarm.ring();
+    this.#options.signal.addEventListener("abort", ring);
     const stopRenewing = keepClaims(
       this.#loop,
       () => crew.tasks.map(({ id }) => id),
@@ -106,6 +107,7 @@ class Scheduler {
     try {
       while (!this.#options.signal.aborted && !this.#failure && (await this.#turn()));
     } finally {
+      this.#options.signal.removeEventListener("abort", ring);
       await this.#close().finally(stopRenewing);
     }
     if (this.#failure) throw this.#failure;

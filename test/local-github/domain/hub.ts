@@ -9,6 +9,8 @@ export type HubEvents = {
   "pull-head": { repo: string; number: number; sha: Sha; branch: string };
   rerun: { repo: string; sha: Sha; runId: number; workflow: string; event: string; jobs: string[] };
   enqueue: { repo: string; number: number };
+  /** An event on a timeline, such as `LabeledEvent`. */
+  "item-event": { repo: string; number: number; isPull: boolean; kind: string };
   comment: { repo: string; number: number; id: number; by: string; body: string };
 };
 

@@ -1,4 +1,5 @@
 import { authorize, authorizeOwn, isCollaborator, scopeOf } from "./access.ts";
+import { fullName } from "./addresses.ts";
 import type {
   Account,
   Actor,
@@ -60,6 +61,8 @@ export function recordEvent(
   const fields = { ...details, item, actor: actor.account, indexedAt: hub.visibleAt("labels") };
   item.events.push(hub.create<ItemEvent>(kind, fields));
   touch(item);
+  const isPull = item.kind === "PullRequest";
+  hub.emit("item-event", { repo: fullName(item.repo), number: item.number, isPull, kind });
 }
 
 /** A new title leaves `lastEditedAt` alone: only its event shows it. */
