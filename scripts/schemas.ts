@@ -2,6 +2,10 @@
 export const SCHEMAS = {
   "builder-answer": "BuilderAnswer",
   "reviewer-answer": "ReviewerAnswer",
+  "reporter-answer": "ReporterAnswer",
+  "step-answer": "StepAnswer",
+  role: "RoleFile",
+  route: "RouteFile",
   config: "ConfigFile",
   ledger: "Ledger",
   plan: "Plan",

@@ -4,7 +4,6 @@ import {
   createParser,
   createProgram,
   DEFAULT_CONFIG,
-  type Definition,
   SchemaGenerator,
   StringType,
   ts,
@@ -14,12 +13,6 @@ import { SCHEMAS, schemaPath } from "./schemas.ts";
 const closed = { ...DEFAULT_CONFIG, path: "src/core/model/*.ts", topRef: false, skipTypeCheck: true };
 const program = createProgram(closed);
 
-/** The generator lets a record keyed by a union of unions take any key, which would hide a misspelt role. */
-function closeRecords(_: string, node: Definition | null): Definition | null {
-  const open = node?.properties && typeof node.additionalProperties === "object";
-  return open ? { ...node, additionalProperties: false } : node;
-}
-
 for (const [name, type] of Object.entries(SCHEMAS)) {
   // An agent may say more than it was asked.
   const config = { ...closed, additionalProperties: name.endsWith("-answer") };
@@ -28,5 +21,5 @@ for (const [name, type] of Object.entries(SCHEMAS)) {
     parsers.addNodeParser({ supportsNode: ts.isTemplateExpression, createType: () => new StringType() }),
   );
   const schema = new SchemaGenerator(program, parser, createFormatter(config), config).createSchema(type);
-  writeFileSync(schemaPath(name), `${JSON.stringify(schema, closeRecords, 2)}\n`);
+  writeFileSync(schemaPath(name), `${JSON.stringify(schema, null, 2)}\n`);
 }

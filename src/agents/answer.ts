@@ -1,17 +1,31 @@
 import type { Role } from "../core/model/basics.ts";
-import type { Task } from "../core/model/task.ts";
-import { isReviewer } from "../core/roles.ts";
 import { renderSchemaError } from "../core/schema-error.ts";
-import { isBuilderAnswer, isReviewerAnswer, type Validator } from "../core/validators.generated.js";
+import {
+  isBuilderAnswer,
+  isReporterAnswer,
+  isReviewerAnswer,
+  isStepAnswer,
+  type Validator,
+} from "../core/validators.generated.js";
 import type { TurnEnd } from "./engine.ts";
+import { answerOf, type RoleOfTask } from "./role.ts";
+
+const DEEPEST = 32;
 
 /** Whatever is not a valid answer for this role is a failure, never a pass. */
-export function parseAnswer({ role }: Pick<Task, "role">, value: unknown): TurnEnd {
+export function parseAnswer(task: RoleOfTask, value: unknown): TurnEnd {
+  const { role } = task;
   const answer = withoutNulls(value);
-  if (isReviewer(role)) {
-    return isReviewerAnswer(answer) ? { kind: "reviewed", answer } : invalid(role, isReviewerAnswer);
+  switch (answerOf(task)) {
+    case "reviewer":
+      return isReviewerAnswer(answer) ? { kind: "reviewed", answer } : invalid(role, isReviewerAnswer);
+    case "reporter":
+      return isReporterAnswer(answer) ? { kind: "reported", answer } : invalid(role, isReporterAnswer);
+    case "step":
+      return isStepAnswer(answer) ? { kind: "built", answer } : invalid(role, isStepAnswer);
+    case "builder":
+      return isBuilderAnswer(answer) ? { kind: "built", answer } : invalid(role, isBuilderAnswer);
   }
-  return isBuilderAnswer(answer) ? { kind: "built", answer } : invalid(role, isBuilderAnswer);
 }
 
 /** Undefined unless the text is one JSON object. */
@@ -35,12 +49,11 @@ function invalid(role: Role, validator: Validator<unknown>): TurnEnd {
   };
 }
 
-/** Many languages write an absent field as null. An answer has fields at two levels: its own, and its lists'. */
-function withoutNulls(value: unknown): unknown {
+/** Many languages, and engines with strict schemas, write an absent field as null. */
+function withoutNulls(value: unknown, depth = 0): unknown {
+  if (depth > DEEPEST) return value;
+  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth + 1));
   if (!isObject(value)) return value;
-  const present = (object: object) => Object.entries(object).filter(([, field]) => field !== null);
-  const clean = (item: unknown) => (isObject(item) ? Object.fromEntries(present(item)) : item);
-  return Object.fromEntries(
-    present(value).map(([key, field]) => [key, Array.isArray(field) ? field.map(clean) : field]),
-  );
+  const present = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(present.map(([key, field]) => [key, withoutNulls(field, depth + 1)]));
 }

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import type { Task } from "../core/model/task.ts";
-import { isReviewer } from "../core/roles.ts";
+import { kindOf } from "../core/roles.ts";
+import { contractOf } from "../core/routes/catalogue.ts";
 import { packagePath } from "./package-root.ts";
+import { frameInstructions } from "./role-frame.ts";
 
 /** A task's role, as every engine needs to know it. */
 export interface RoleTerms {
@@ -14,15 +16,26 @@ export interface RoleTerms {
   schema: Record<string, unknown>;
 }
 
-export function readRole({ role }: Task): RoleTerms {
-  const read = (...path: string[]) => readFileSync(packagePath(...path), "utf8");
-  const builds = !isReviewer(role);
-  return {
-    instructions: read("skills", role, "SKILL.md")
-      .replace(/^---\r?\n.*?\n---\r?\n/s, "")
-      .trim(),
-    skill: `repo-ai:${role}`,
-    may: { edit: builds, shell: builds },
-    schema: JSON.parse(read("schema", `${builds ? "builder" : "reviewer"}-answer.schema.json`)),
-  };
+/** As much of a task as decides what its agent is told, may do and must answer. */
+export type RoleOfTask = Pick<Task, "role" | "contract" | "step">;
+
+const read = (...path: string[]) => readFileSync(packagePath(...path), "utf8");
+
+export function readRole(task: RoleOfTask): RoleTerms {
+  const { role } = task;
+  const { instructions, tools, returns } = contractOf(task);
+  const schema = JSON.parse(read("schema", `${answerOf(task)}-answer.schema.json`));
+  // An open object is of no use to a role that has no schema for it, and strict engines refuse one.
+  if (returns) schema.properties.data = { description: "Required with the outcome `done`.", ...returns };
+  else delete schema.properties.data;
+  const terms = { may: { edit: tools.includes("edit"), shell: tools.includes("shell") }, schema };
+  if (instructions !== undefined)
+    return { ...terms, instructions: frameInstructions(role, instructions, schema) };
+  const skill = read("skills", role, "SKILL.md").replace(/^---\r?\n.*?\n---\r?\n/s, "");
+  return { ...terms, instructions: skill.trim(), skill: `repo-ai:${role}` };
+}
+
+export function answerOf({ role, step, contract }: RoleOfTask): "builder" | "step" | "reviewer" | "reporter" {
+  const kind = kindOf(role);
+  return kind === "builder" && (step || contract?.returns) ? "step" : kind;
 }

@@ -13,8 +13,8 @@ export interface Invocation {
 export interface Output {
   json?: unknown;
   text: string;
-  /** 1 failure, 3 partial success. */
-  exitCode?: 1 | 3;
+  /** 1 failure, 2 wrong config, 3 partial success. */
+  exitCode?: 1 | 2 | 3;
 }
 
 export type Handler = (invocation: Invocation) => Promise<Output>;

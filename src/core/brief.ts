@@ -6,9 +6,12 @@ import { workspaceOf } from "./job.ts";
 import type { Role } from "./model/basics.ts";
 import type { Comment } from "./model/board.ts";
 import type { Start } from "./model/plan.ts";
+import type { Assignment } from "./model/route.ts";
 import type { Remark, Task } from "./model/task.ts";
 import { speakers } from "./participants.ts";
-import { isReviewer } from "./roles.ts";
+import { isBuilder, isReviewer } from "./roles.ts";
+import { findRole, own } from "./routes/catalogue.ts";
+import { handoffsBefore, keyOf } from "./routes/progress.ts";
 import type { Grant } from "./rules/admit.ts";
 import { asPullItem } from "./rules/decide.ts";
 import { sendBackOf, usesRound } from "./send-back.ts";
@@ -21,15 +24,21 @@ import { lastVerdict } from "./verdicts.ts";
 const MOST_REMARKS = 50;
 
 /** Writes a task. This is the only way by which text from GitHub reaches an agent. */
-export function brief(item: Item, role: Role, { reservedUsd, limit, outputTokens, override }: Grant): Start {
+export function brief(
+  item: Item,
+  role: Role,
+  grant: Grant,
+  { step, workspace }: Pick<Assignment, "step" | "workspace"> = {},
+): Start {
+  const { reservedUsd, limit, outputTokens, override } = grant;
   const { board, job, issue, pull } = item;
   const onPull = role === "fix" ? asPullItem(item) : undefined;
   const sendBack = onPull && sendBackOf(onPull);
   const earlier = isReviewer(role) ? lastVerdict(job, role) : undefined;
-  const approved = job.withheld?.approved && !isReviewer(role) ? job.withheld : undefined;
+  const approved = job.withheld?.approved && isBuilder(role) ? job.withheld : undefined;
   const base = pull?.base ?? board.snapshot.repository.base.name;
   const head = job.change?.head;
-  const answersPeople = role === "implement" || sendBack !== undefined;
+  const answersPeople = (isBuilder(role) && !pull) || sendBack !== undefined;
   const pending = answersPeople ? pendingMessages(item) : [];
   const told = pending.map(({ id }) => id);
   const background = messagesOf(item).filter(({ id }) => !told.includes(id));
@@ -40,18 +49,29 @@ export function brief(item: Item, role: Role, { reservedUsd, limit, outputTokens
         ...(told.length > 0 && { messages: told }),
       }
     : { feedback: [] };
+  const { catalogue } = board.snapshot;
+  const getsHandoffs = job.route && findRole(catalogue, role)?.gets.includes("handoffs");
+  // A test that the loop has seen fail is the loop's own word, and the runner needs it.
+  const handoffs =
+    job.route &&
+    handoffsBefore(item, step?.id)
+      .flat()
+      .filter(({ proof }) => getsHandoffs || (proof && step?.expect));
 
   return {
     speakers: [...new Set(speakers(item).filter(isPerson))].sort(),
     task: {
       version: 1,
       role,
+      contract: own(catalogue?.roles, role),
+      step,
+      handoffs,
       repository: board.snapshot.repository.name,
       issue: specification(item),
       pull: pull?.number,
       branch: job.branch,
       base,
-      workspace: workspaceOf(job),
+      workspace: workspace ?? workspaceOf(job),
       head,
       remarks: [...discussion(item), ...answeredFeedback(item), ...background.map(remarkOfMessage)],
       feedback: [...(sendBack ? pendingFeedback(item).map(remarkOf) : []), ...pending.map(remarkOfMessage)],
@@ -73,6 +93,8 @@ export function brief(item: Item, role: Role, { reservedUsd, limit, outputTokens
       covers: approved?.covers ?? covers,
       usesRound: sendBack !== undefined && usesRound(sendBack),
       override,
+      step: step && keyOf(step),
+      workspace,
     },
   };
 }

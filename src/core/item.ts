@@ -1,8 +1,9 @@
 import { type Board, isPerson } from "./board.ts";
 import type { Label } from "./labels.ts";
-import type { Change, Role } from "./model/basics.ts";
+import type { Change } from "./model/basics.ts";
 import type { Conversation, Issue, Pull } from "./model/board.ts";
 import type { Job, StopReason } from "./model/ledger.ts";
+import type { Assignment } from "./model/route.ts";
 import type { Subject, Write } from "./model/write.ts";
 import type { Reason } from "./reasons.ts";
 import { awaitsHoldLabel } from "./steering/held.ts";
@@ -28,7 +29,7 @@ export interface Decision {
   /** The job, when the rule changes it. */
   job?: Job;
   /** Tasks to start, if the caps allow. */
-  start?: Role[];
+  start?: Assignment[];
   writes?: Write[];
   /** For the pull request, besides those that follow from the reason and the verdicts. */
   labels?: Label[];

@@ -38,6 +38,7 @@ export function resume(job: Job): Job {
     crashes: undefined,
     rounds: 0,
     conflictRounds: 0,
+    reviewers: undefined,
     recreate: undefined,
     landing: undefined,
     postponed: undefined,
@@ -68,7 +69,12 @@ export function lapse(job: Job, claims: Claim[], at: Millis): Job {
 /** What is kept of a finished job until it ages out. `seen` keeps a stale read from starting it again. */
 export function shrink(job: Job, seen: string[]): Job {
   const { restarts, pull, lapsed, spend, agent, history, news, end } = job;
-  const kept = { restarts, pull, lapsed, spend, agent, history, news, seen };
+  const steps = Object.entries(job.route?.steps ?? {}).map(([key, { state, at, by }]) => [
+    key,
+    { state, at, by },
+  ]);
+  const route = job.route && { ...job.route, steps: Object.fromEntries(steps) };
+  const kept = { restarts, pull, lapsed, spend, agent, history, news, seen, route };
   return { ...newJob(job), ...kept, end: end && { ...end, tidied: true } };
 }
 

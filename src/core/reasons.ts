@@ -44,6 +44,7 @@ export const REASONS = {
   edited: blocked("Edited by someone without write access since it was approved", "A writer reads the new text and comments `/ai approve`."),
   "needs-detail": means("queued", "person", "Flagged as too thin to implement", "Fill it in with `repo-ai edit`, or record why it is enough with `--clear-flags`."),
   "needs-person": means("queued", "person", "Flagged as work for a person", "Do it yourself, or record why an agent can with `repo-ai edit --clear-flags`."),
+  "route-unknown": means("queued", "person", "Its route is not known", "Give it one `route:` label that names a route, or add the route to `.repo-ai/routes/` and restart the loop."),
   "not-queued": means("queued", "nobody", "It has the loop's labels, but no writer asked for the work", `A writer can ${RETRY}.`),
   suggested: means("suggested", "nobody", "A reviewer's follow-up", "Add `ai-ready` to have it done. It is closed after 30 quiet days."),
   held: means("held", "nobody", "On hold", "Remove `holding` to let the loop go on."),
@@ -63,6 +64,8 @@ export const REASONS = {
   // Building
   "to-implement": means("working", "loop", "Waiting for an implementer", "An agent claims it as soon as one is free."),
   implementing: means("working", "agent", "Being implemented", "The loop then checks the work and opens a pull request."),
+  "to-step": means("working", "loop", "Waiting for an agent for the next step of its route", "An agent claims it as soon as one is free."),
+  "step-running": means("working", "agent", "A step of its route is under way", "The route then goes on."),
   "opening-pull": means("working", "loop", "Implemented and pushed", "The loop opens the pull request."),
   "to-fix": means("working", "loop", "Sent back", "A fixer claims it as soon as an agent is free."),
   fixing: means("working", "agent", "Being fixed", "The fix is then reviewed."),
@@ -95,6 +98,7 @@ export const REASONS = {
   "rules-block": blocked("A branch rule that the loop cannot meet blocks the merge", "See the pull request's merge box."),
   "update-refused": blocked("The branch could not be brought up to date with its base", "Update the branch yourself."),
   "default-branch": blocked("It needs a change, and the loop never pushes to the default branch", "Make the change yourself. The new head is then reviewed."),
+  "role-unknown": blocked("It awaits a reviewer that this checkout does not define", "Update the checkout and restart the loop. If the reviewer was removed, add `ai-review`."),
   "dependabot-stalled": blocked("Dependabot has not produced a green, mergeable head", "Fix it or close it yourself. The loop never pushes to Dependabot's branches."),
 
   // Stopped until a person starts it again
@@ -112,6 +116,8 @@ export const REASONS = {
   "push-refused": blocked("GitHub refused the push", `The work is kept. Push it yourself, or remove the cause and ${RETRY}.`),
   "pull-refused": blocked("GitHub refused to open the pull request", `The branch is pushed. Remove the cause, then ${RETRY}.`),
   "workflow-approval": blocked("The work changes workflows, and a push would run them", "A writer reads the change above and comments `/ai approve`."),
+  "step-approval": blocked("Its route waits for a writer's approval", "A writer reads the above and comments `/ai approve`. Closing the issue ends the work."),
+  "step-refused": blocked("GitHub refused what a step of its route had to write", `Remove the cause, then ${RETRY}.`),
   "attempts-spent": blocked("The agent failed too many times in a row", `Look into the failure, then ${RETRY}.`),
   "rounds-spent": blocked("The fix rounds are used up, and it has not passed", "Finish it yourself and add `ai-review`, or add `ai-changes` for more rounds."),
   "conflicts-persist": blocked("It keeps conflicting with its base", "Resolve the conflicts yourself, then add `ai-review`."),
@@ -120,6 +126,7 @@ export const REASONS = {
 
   // Over
   merged: means("done", "nobody", "Merged", "Nothing is left to do."),
+  completed: means("done", "nobody", "Its route is complete", `Nothing is left to do. To run it again, ${RETRY}.`),
   closed: means("done", "nobody", "The pull request was closed without merging", `To start again, ${RETRY}.`),
   cancelled: means("done", "nobody", "Cancelled", `The work so far is kept. To go on, ${RETRY}.`),
 } satisfies Record<string, Meaning>;

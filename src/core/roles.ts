@@ -3,7 +3,7 @@ import type { Change, ReviewerRole, Role } from "./model/basics.ts";
 export type RoleKind = "builder" | "reviewer" | "reporter";
 
 /** The name says it, so that a sandbox, a ticket or an old history needs no definition to know. */
-export function kindOf(role: string): RoleKind {
+export function kindOf(role: Role): RoleKind {
   if (role.startsWith("review-")) return "reviewer";
   return role.startsWith("report-") ? "reporter" : "builder";
 }
@@ -13,7 +13,7 @@ export function isBuilder(role: Role): boolean {
   return kindOf(role) === "builder";
 }
 
-export function isReviewer(role: Role): role is ReviewerRole {
+export function isReviewer(role: Role): boolean {
   return kindOf(role) === "reviewer";
 }
 

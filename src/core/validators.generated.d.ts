@@ -1,7 +1,8 @@
-import type { BuilderAnswer, ReviewerAnswer } from "./model/answer.ts";
+import type { BuilderAnswer, ReporterAnswer, ReviewerAnswer, StepAnswer } from "./model/answer.ts";
 import type { Config } from "./model/config.ts";
 import type { Ledger } from "./model/ledger.ts";
 import type { Plan } from "./model/plan.ts";
+import type { RoleFile, RouteFile } from "./model/route.ts";
 import type { Snapshot } from "./model/snapshot.ts";
 import type { Result, Task } from "./model/task.ts";
 
@@ -20,6 +21,10 @@ export interface Validator<T> {
 
 export const isBuilderAnswer: Validator<BuilderAnswer>;
 export const isReviewerAnswer: Validator<ReviewerAnswer>;
+export const isReporterAnswer: Validator<ReporterAnswer>;
+export const isStepAnswer: Validator<StepAnswer>;
+export const isRole: Validator<RoleFile>;
+export const isRoute: Validator<RouteFile>;
 /** Also fills in the defaults. */
 export const isConfig: Validator<Config>;
 export const isLedger: Validator<Ledger>;

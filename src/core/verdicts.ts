@@ -10,7 +10,7 @@ export function lastVerdict(job: Job, role: ReviewerRole): Verdict | undefined {
 export function reviewOf(job: Job): { verdicts: Verdict[]; missing: ReviewerRole[]; passed: boolean } {
   const { change } = job;
   if (!change) return { verdicts: [], missing: [], passed: false };
-  const roles = reviewersFor(change.tier);
+  const roles = [...new Set([...reviewersFor(change.tier), ...(job.reviewers ?? [])])];
   const verdicts = roles
     .flatMap((role) => lastVerdict(job, role) ?? [])
     .filter(({ holdsFor }) => holdsFor === change.head);
@@ -26,8 +26,12 @@ export function voidVerdicts(job: Job): Job {
   return { ...job, verdicts: job.verdicts.map((verdict) => ({ ...verdict, holdsFor: undefined })) };
 }
 
-export const REVIEW_NAMES: Record<ReviewerRole, string> = {
+const REVIEW_NAMES: Record<ReviewerRole, string> = {
   "review-code": "Code review",
   "review-sec": "Security review",
   "review-docs": "Docs review",
 };
+
+export function reviewName(role: ReviewerRole): string {
+  return REVIEW_NAMES[role] ?? `Review of ${role.slice("review-".length)}`;
+}

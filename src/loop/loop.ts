@@ -1,5 +1,6 @@
 import type { Millis, Owner } from "../core/model/basics.ts";
 import type { Config } from "../core/model/config.ts";
+import type { Catalogue } from "../core/model/route.ts";
 import type { Timetable } from "../core/model/schedule.ts";
 import type { GitHub } from "../github/github.ts";
 import type { LedgerStore } from "./ledger-store.ts";
@@ -13,6 +14,8 @@ export interface Loop {
   ledger: LedgerStore;
   owner: Owner;
   subscription: boolean;
+  /** The roles and routes that the checkout adds or overrides. */
+  catalogue?: Catalogue;
   /** Where each schedule stands at a moment. Absent when there are none. */
   timetables?: (now: Millis) => Timetable[];
   /** Whether the process that an owner on this machine names still runs. */

@@ -4,6 +4,7 @@ import type { Ledger } from "../core/model/ledger.ts";
 import type { Gaps } from "../core/model/plan.ts";
 import type { Timetable } from "../core/model/schedule.ts";
 import type { Snapshot } from "../core/model/snapshot.ts";
+import { reviewedPaths } from "../core/routes/reviewers.ts";
 import { checkIdentity } from "./identity.ts";
 import type { Loop } from "./loop.ts";
 
@@ -57,6 +58,7 @@ async function readOutline(loop: Loop, ledger: Ledger): Promise<Snapshot> {
     repository,
     ledger,
     index,
+    catalogue: loop.catalogue,
     timetables: await readTimetables(loop, now),
     issues: [],
     pulls: [],
@@ -107,7 +109,7 @@ class Reading {
 
   /** Whether there was anything new to read. */
   async fill(gaps: Gaps): Promise<boolean> {
-    const { github, repo } = this.#loop;
+    const { github, repo, catalogue } = this.#loop;
     const before = this.#asked.size;
     const wanted = {
       freshIssues: this.#unasked("issue", gaps.candidates),
@@ -124,7 +126,7 @@ class Reading {
     const [details, writers, changes] = await Promise.all([
       github.readDetails(wanted),
       github.readWriters(logins, { fresh: false }),
-      heads.length > 0 ? repo.inspectPulls(heads).catch(unknownIfTemporary) : {},
+      heads.length > 0 ? repo.inspectPulls(heads, reviewedPaths(catalogue)).catch(unknownIfTemporary) : {},
     ]);
     for (const merge of merges) await this.#preview(merge).catch(unknownIfTemporary);
     const { snapshot } = this;

@@ -12,6 +12,7 @@ import type { Loop } from "./loop.ts";
 import { isRunning, thisOwner } from "./owner.ts";
 import { locateRepository, openProject, type Place, type Project } from "./project.ts";
 import { repoOf } from "./repo.ts";
+import { readCatalogue } from "./routes/read-catalogue.ts";
 import { scheduleNames } from "./schedules/files.ts";
 
 /** A loop in a checkout on this machine. */
@@ -49,7 +50,7 @@ export async function readSettingsFiles(settingsDir: string) {
     scheduleNames(settingsDir).length > 0
       ? (await import("./schedules/read-schedules.ts")).readTimetables(settingsDir)
       : undefined;
-  return { settingsDir, timetables };
+  return { settingsDir, timetables, catalogue: await readCatalogue(settingsDir) };
 }
 
 /** Sends no request. */

@@ -17,6 +17,7 @@ import {
 import { previewConflicts } from "../git/merge.ts";
 import { deleteBranch } from "../git/push.ts";
 import { listWorkspaces, type Removal } from "../git/workspaces.ts";
+import { findTouched } from "./routes/find-touched.ts";
 import { cleanUpWorkspace } from "./workspaces/clean-up.ts";
 
 /** All that observing and applying need of git. */
@@ -25,7 +26,8 @@ export interface Repo {
   readLastLedger(): Promise<StoredLedger | undefined>;
   pushLedger(push: LedgerPush): Promise<LedgerPushOutcome>;
   deleteBranch(name: string, head: Sha): Promise<WriteOutcome>;
-  inspectPulls(pulls: Gaps["changes"]): Promise<Record<ItemNumber, Change>>;
+  /** Each change says which of `paths` it touches. */
+  inspectPulls(pulls: Gaps["changes"], paths?: string[]): Promise<Record<ItemNumber, Change>>;
   /** GitHub says only whether there are any. */
   previewConflicts(head: Sha, base: string): Promise<string[]>;
   listWorkspaces(): Promise<Workspace[]>;
@@ -38,7 +40,12 @@ export function repoOf(git: Git, { protectedPaths }: Config): Repo {
     readLastLedger: () => readLastLedger(git),
     pushLedger: (push) => pushLedger(git, push),
     deleteBranch: (name, head) => deleteBranch(git, name, head),
-    inspectPulls: (pulls) => inspectPulls(git, pulls, protectedPaths),
+    async inspectPulls(pulls, paths = []) {
+      const changes = await inspectPulls(git, pulls, protectedPaths);
+      if (paths.length > 0)
+        for (const change of Object.values(changes)) change.touches = await findTouched(git, change, paths);
+      return changes;
+    },
     previewConflicts: async (head, base) => previewConflicts(git, head, await fetchBase(git, base, [head])),
     listWorkspaces: () => listWorkspaces(git),
     removeWorkspace: (name) => cleanUpWorkspace(git, name),

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { namesOf } from "../../core/routes/catalogue.ts";
 import { SECOND } from "../../core/time.ts";
 import { openProject, type Project } from "../../loop/project.ts";
+import { ownRoles } from "../../loop/routes/files.ts";
 import { type LogEntry, readLogs } from "../../loop/task/read-logs.ts";
 import type { Handler } from "../command.ts";
 import { usageError } from "../input.ts";
@@ -20,6 +22,9 @@ export const logsCommand: Handler = async ({ argument, options, json }) => {
   const cursor = parseCursor(options.cursor);
   const limit = parseWhole("--limit", options.limit, 1) ?? (json ? JSON_PAGE : Infinity);
   const project = await openProject();
+  const roles = [...namesOf(undefined, "roles"), ...ownRoles(project.checkout.root)];
+  if (typeof options.role === "string" && !roles.includes(options.role))
+    throw usageError(`There is no role "${options.role}".`, `Use one of: ${roles.join(", ")}.`);
   const number = await findIssue(project, argument);
   const take = async (most: number) => {
     const unread = (await readLogs(project.checkout, number)).filter(

@@ -1,16 +1,7 @@
-import type { Role } from "../../core/model/basics.ts";
 import type { Definition } from "../command.ts";
 import { ISSUE } from "./issue.ts";
 
 const FOLLOW = { "-f, --follow": "go on until Ctrl-C; with --json, one object a line" };
-const ROLES = [
-  "implement",
-  "fix",
-  "resolve-conflicts",
-  "review-code",
-  "review-sec",
-  "review-docs",
-] satisfies Role[];
 
 export const SEEING: Definition[] = [
   {
@@ -38,7 +29,7 @@ export const SEEING: Definition[] = [
     arguments: ISSUE,
     options: {
       ...FOLLOW,
-      "--role <role>": { summary: "only this role's tasks", choices: ROLES },
+      "--role <role>": "only this role's tasks",
       "--cursor <cursor>": "go on from the `cursor` of an earlier page",
       "--limit <count>": "entries on a page; 200 with --json, else all",
     },

@@ -44,6 +44,8 @@ export function renderOutcome(outcome: Outcome): string {
       return `built ${outcome.work.commit.slice(0, 7)}: ${shorten(outcome.work.summary, 80)}`;
     case "reviewed":
       return outcome.verdict === "pass" ? "pass" : `${outcome.verdict}: ${shorten(outcome.summary, 100)}`;
+    case "reported":
+      return `reported: ${shorten(outcome.handoff.summary, 100)}`;
     case "stopped":
       return `stopped (${outcome.reason})`;
     case "released":
@@ -53,8 +55,8 @@ export function renderOutcome(outcome: Outcome): string {
   }
 }
 
-function renderCause({ role, issue, findings, feedback, failedChecks, issueEdited }: Task): string {
-  if (role === "implement") return `: ${shorten(issue.title, 60)}`;
+function renderCause({ role, issue, findings, feedback, failedChecks, issueEdited, step }: Task): string {
+  if (role === "implement" || step) return `: ${shorten(issue.title, 60)}`;
   const causes = [
     findings.length > 0 && plural(findings.length, "review finding"),
     failedChecks.length > 0 && `failing CI (${shorten(failedChecks.map(({ name }) => name).join(", "), 60)})`,

@@ -4,8 +4,10 @@ import type { Change, Millis, Usage } from "../model/basics.ts";
 import type { Config } from "../model/config.ts";
 import type { EngineConfig } from "../model/engine.ts";
 import type { Assessment, Claim, Coverage, Job, Ledger, Pause, Work } from "../model/ledger.ts";
+import type { StepRecord } from "../model/route.ts";
 import type { Outcome, Result } from "../model/task.ts";
-import { isReviewer } from "../roles.ts";
+import { isBuilder, isReviewer, kindOf } from "../roles.ts";
+import { withRecord } from "../routes/progress.ts";
 import { gistOf } from "../show/suggestions.ts";
 import { engineFor, modelFor } from "../steering/engines.ts";
 import { DAY, HOUR, MINUTE } from "../time.ts";
@@ -105,10 +107,13 @@ function conclude(
   const answered = { ...job, postponed: undefined };
   switch (outcome.kind) {
     case "built":
-      if (isReviewer(claim.role) || !change) return failed("A reviewer's result held a commit.");
+      if (!isBuilder(claim.role) || !change) return failed("Only a builder's result may hold a commit.");
       return built(answered, claim, outcome.work, change, now);
     case "reviewed":
-      return reviewed(answered, claim, outcome) ?? failed("A builder's result held a verdict.");
+      return reviewed(answered, claim, outcome) ?? failed("Only a reviewer's result may hold a verdict.");
+    case "reported":
+      if (kindOf(claim.role) !== "reporter") return failed("Only a reporter's result may hold a report.");
+      return finishStep(answered, claim, { at: now, handoff: outcome.handoff });
     case "stopped":
       return stopped(
         {
@@ -147,17 +152,27 @@ function cover(job: Job, { textHash = job.textHash, feedback, messages = [] }: C
 }
 
 function built(job: Job, claim: Claim, work: Work, change: Change, now: Millis): Job {
-  const { title, body, checkExcused, evidence } = work;
+  const { title, body, checkExcused, evidence, handoff } = work;
+  const proposes = job.pull === undefined && handoff?.proof?.passed !== false;
   return {
-    ...cover(moveHead(job, change, now), claim.covers),
+    ...finishStep(cover(moveHead(job, change, now), claim.covers), claim, {
+      at: now,
+      commit: change.head,
+      handoff,
+    }),
     checkExcused,
     evidence,
-    proposal: job.pull === undefined ? { title, body } : undefined,
-    attempts: 0,
-    lastFailure: undefined,
+    proposal: proposes ? { title, body } : undefined,
     rounds: job.rounds + (claim.usesRound ? 1 : 0),
     conflictRounds: job.conflictRounds + (claim.role === "resolve-conflicts" ? 1 : 0),
   };
+}
+
+/** Before there is a pull request, only a person's own work comes without a step. */
+function finishStep(job: Job, { step }: Claim, record: Omit<StepRecord, "state">): Job {
+  const next = { ...job, attempts: 0, lastFailure: undefined };
+  if (step) return withRecord(next, step, { state: "done", ...record });
+  return job.route && job.pull === undefined ? { ...next, route: { ...job.route, byHand: true } } : next;
 }
 
 function reviewed(
@@ -188,6 +203,11 @@ function stopped(job: Job, claim: Claim, outcome: Extract<Outcome, { kind: "stop
   const { reason, detail } = outcome;
   // An edit to the issue need not call for a change to the code.
   if (reason === "no-change" && claim.role === "fix" && !claim.usesRound) return cover(job, claim.covers);
+  // A later builder may find that an earlier one has left it nothing to do.
+  if (reason === "no-change" && claim.step && job.proposal) {
+    const handoff = { summary: detail, decisions: [], risks: [], evidence: [] };
+    return finishStep(cover(job, claim.covers), claim, { at: now, handoff });
+  }
   // The day's budget is not the issue's fault. The task goes on from its saved work tomorrow.
   if (reason === "task-budget" && claim.limit === "day") return job;
   return {

@@ -10,9 +10,13 @@ export type Sha = string;
 /** @asType integer */
 export type ItemNumber = number;
 
-export type BuilderRole = "implement" | "fix" | "resolve-conflicts";
-export type ReviewerRole = "review-code" | "review-sec" | "review-docs";
-export type Role = BuilderRole | ReviewerRole;
+/**
+ * A reviewer's name starts with `review-`, and a reporter's with `report-`. Any other role is a builder.
+ * @pattern ^[a-z][a-z0-9-]{0,39}$
+ */
+export type Role = string;
+export type BuilderRole = Role;
+export type ReviewerRole = Role;
 
 /** One running loop. `machine` is a hash of the host and the checkout, because the ledger may be public. */
 export interface Owner {
@@ -49,4 +53,6 @@ export interface Change {
   protectedFiles: string[];
   /** Tests that the change deletes or skips. */
   weakenedTests: string[];
+  /** For each path that has a reviewer of its own, whether the change touches it. */
+  touches?: Record<string, boolean>;
 }

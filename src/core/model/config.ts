@@ -1,10 +1,9 @@
-import type { Role } from "./basics.ts";
 import type { CheckSettings } from "./checks.ts";
 import type { EngineSettings } from "./engine.ts";
 import type { WorkspaceSettings } from "./workspace.ts";
 
-/** Whom `env` can pass variables to. */
-export type EnvTarget = Role | "check" | "install";
+/** Whom `env` can pass variables to: a role, `check` or `install`. */
+export type EnvTarget = string;
 
 export interface SandboxConfig {
   /** More hosts that agents, checks and installs may reach, such as `*.example.com` or `127.0.0.1:8080`. */
@@ -166,7 +165,7 @@ export interface Config extends EngineSettings, WorkspaceSettings, CheckSettings
    * Names of environment variables to pass on, by role, `check` or `install`.
    * @default {}
    */
-  env: Partial<Record<EnvTarget, string[]>>;
+  env: Record<EnvTarget, string[]>;
   /**
    * What the sandbox allows beyond its defaults.
    * @default {}

@@ -10,7 +10,7 @@ export type Happening =
       role: Role;
       /** The engine's name, when no model is configured. */
       model: string;
-      /** A verdict, a stop's reason, or `built`, `failed`, `postponed`, `released` or `late`. */
+      /** A verdict, a stop's reason, or `built`, `reported`, `failed`, `postponed`, `released` or `late`. */
       outcome: string;
       usd: number;
       outputTokens: number;
@@ -21,7 +21,7 @@ export type Happening =
   /** It became a person's turn. */
   | { kind: "handed-over"; reason: Reason }
   | { kind: "stepped-in"; how: string; by?: string }
-  | { kind: "ended"; how: "merged" | "closed" | "cancelled" };
+  | { kind: "ended"; how: "merged" | "closed" | "cancelled" | "completed" };
 
 /** One entry in a job's history. It holds no text of an agent's. */
 export type Moment = Happening & {

@@ -2,6 +2,7 @@ import type { ReviewerAnswer } from "./answer.ts";
 import type { Change, ItemNumber, Millis, Owner, ReviewerRole, Role, Sha, Usage } from "./basics.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Happening, Moment, Tally } from "./history.ts";
+import type { Handoff, RouteProgress } from "./route.ts";
 import type { Override, Steering } from "./steering.ts";
 
 /** What a builder was told, and so what its work answers. */
@@ -24,6 +25,10 @@ export interface ClaimTerms {
   /** Whether a fix answers findings, CI or feedback, and not only an edit to the issue. */
   usesRound: boolean;
   override?: Override;
+  /** The record in the job's route that its result fills. */
+  step?: string;
+  /** Absent for the job's own. */
+  workspace?: string;
 }
 
 export interface Claim extends ClaimTerms {
@@ -88,6 +93,8 @@ export type StopReason =
   | "conflicts-persist"
   | "issue-budget"
   | "pull-refused"
+  | "step-approval"
+  | "step-refused"
   | "dependabot-findings";
 
 /** A commit that a builder made, with the words for its pull request. */
@@ -99,6 +106,8 @@ export interface Work {
   /** `checkCommand` failed on it, as it does on the base. */
   checkExcused?: boolean;
   evidence?: Evidence;
+  /** When it is a step of a route. */
+  handoff?: Handoff;
 }
 
 /** A label change by the loop itself, which must not be taken for a person's command. */
@@ -125,6 +134,10 @@ export interface Job {
   textHash?: string;
   /** Files that the issue names. */
   paths: string[];
+  /** Absent for the shipped `change` route, whose one step is done once there is a proposal. */
+  route?: RouteProgress;
+  /** Called in by its route, paths or areas. They stay until a writer starts the job again. */
+  reviewers?: ReviewerRole[];
   /** Pushed work whose pull request is still to be opened. */
   proposal?: { title: string; body: string };
   pull?: ItemNumber;
@@ -168,7 +181,7 @@ export interface Job {
   /** Trouble that is not the job's fault. */
   postponed?: { until: Millis; count: number; detail: string };
   stop?: { reason: StopReason; detail: string; at: Millis };
-  end?: { how: "merged" | "closed" | "cancelled"; at: Millis; tidied: boolean };
+  end?: { how: "merged" | "closed" | "cancelled" | "completed"; at: Millis; tidied: boolean };
   /** Everything spent on it. */
   spend: Usage;
   /** What had been spent when a person last gave it a fresh budget. */

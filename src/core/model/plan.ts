@@ -1,6 +1,7 @@
 import type { Reason } from "../reasons.ts";
 import type { ItemNumber, Millis, Role, Sha, Usage } from "./basics.ts";
 import type { ClaimTerms, Job, Verdict } from "./ledger.ts";
+import type { RouteStatus } from "./route.ts";
 import type { Task } from "./task.ts";
 import type { Write } from "./write.ts";
 
@@ -18,6 +19,8 @@ export interface Status {
   person?: string;
   agent?: string;
   spend?: Usage;
+  /** Absent for the shipped `change` route. */
+  route?: RouteStatus;
 }
 
 /** A task that is ready to be claimed. */

@@ -12,6 +12,7 @@ import type {
 import type { FinishedStory } from "./card.ts";
 import type { Config } from "./config.ts";
 import type { Ledger } from "./ledger.ts";
+import type { Catalogue } from "./route.ts";
 import type { Timetable } from "./schedule.ts";
 
 /** A worktree in the loop's folder on this machine. */
@@ -44,6 +45,8 @@ export interface Snapshot {
     finishedStories?: FinishedStory[];
     recentCommands?: RecentCommand[];
   };
+  /** The roles and routes that the checkout adds or overrides. */
+  catalogue?: Catalogue;
   /** One for each schedule in the checkout. */
   timetables?: Timetable[];
   issues: Issue[];

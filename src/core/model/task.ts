@@ -2,6 +2,7 @@ import type { ItemNumber, Millis, Role, Sha, Usage } from "./basics.ts";
 import type { Check } from "./board.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Assessment, Pause, PlacedFinding, TaskStopReason, Work } from "./ledger.ts";
+import type { Handed, Handoff, RoleContract, TaskStep } from "./route.ts";
 import type { Override } from "./steering.ts";
 
 /** Words of a writer or a trusted bot, with hidden content removed. */
@@ -12,12 +13,17 @@ export interface Remark {
   line?: number;
 }
 
-/** One claimed piece of work for one agent. All of its prose was written or approved by a writer. */
+/** One claimed piece of work for one agent. Its instructions were written or approved by a writer. */
 export interface Task {
   version: 1;
   /** The claim's id. */
   id: string;
   role: Role;
+  /** The role as the repository defines it. Absent for one that is used as shipped. */
+  contract?: RoleContract;
+  step?: TaskStep;
+  /** From the route's earlier steps. Agents wrote them, so they are data. */
+  handoffs?: Handed[];
   /** `owner/name` */
   repository: string;
   /** The issue, or the pull request itself when there is none. `number` names the job. */
@@ -56,6 +62,7 @@ export interface Task {
 export type Outcome =
   | { kind: "built"; work: Work }
   | ({ kind: "reviewed" } & Assessment)
+  | { kind: "reported"; handoff: Handoff }
   /** A person is needed. */
   | { kind: "stopped"; reason: TaskStopReason; detail: string }
   /** The agent crashed or answered nonsense. Uses an attempt. */

@@ -1,9 +1,10 @@
 import type { Board } from "../board.ts";
 import { brief } from "../brief.ts";
 import { type Decision, type Item, stop } from "../item.ts";
-import type { Role } from "../model/basics.ts";
 import type { ClaimTerms, Job } from "../model/ledger.ts";
 import type { Start } from "../model/plan.ts";
+import type { Assignment } from "../model/route.ts";
+import { engineFor } from "../steering/engines.ts";
 import { DAY } from "../time.ts";
 import { renderUsage, renderUsd } from "../usage.ts";
 import { chooseEngine } from "./choose-engine.ts";
@@ -23,13 +24,13 @@ export class Admission {
   readonly #day: { left: number; held: number; endsAt: number };
 
   constructor(board: Board, jobs: Job[]) {
-    const { config, ledger, now, snapshot } = board;
+    const { config, ledger, now } = board;
     const day = Math.floor(now / DAY);
     const unreported = sum(jobs.flatMap(({ lapsed }) => lapsed.filter(({ at }) => at >= day * DAY)));
     const spent = (ledger.today.day >= day ? ledger.today.usd : 0) + unreported;
     this.#board = board;
     this.#day = {
-      left: snapshot.subscription ? Infinity : config.budgetDayUsd - spent,
+      left: config.budgetDayUsd - spent,
       held: sum(jobs.flatMap(({ claims }) => claims)),
       endsAt: (day + 1) * DAY,
     };
@@ -38,19 +39,20 @@ export class Admission {
   /** The decision as it stands once its tasks have been admitted or turned away. */
   admit(item: Item, decision: Decision, pickup?: Job): Decision {
     let held = sum(item.job.claims);
-    for (const role of decision.start ?? []) {
-      const engine = chooseEngine(item, role);
-      const grant = "reason" in engine ? engine : (this.#wait(item) ?? this.#grant(item, held));
+    for (const [index, assignment] of (decision.start ?? []).entries()) {
+      const engine = chooseEngine(item, assignment.role, assignment.override);
+      const grant = "reason" in engine ? engine : (this.#wait(item) ?? this.#grant(item, held, engine));
       // While one of its tasks runs or starts, that is the better description of the item.
       if ("reason" in grant) return held > 0 ? decision : { ...grant, labels: decision.labels };
-      this.#start(item, role, { ...engine, ...grant }, pickup);
+      // A second copy of the job would replace the one that holds the first claim.
+      this.#start(item, assignment, { ...engine, ...grant }, index === 0 ? pickup : undefined);
       held += grant.reservedUsd;
     }
     return decision;
   }
 
-  #start(item: Item, role: Role, grant: Grant, pickup: Job | undefined): void {
-    this.starts.push({ ...brief(item, role, grant), job: pickup });
+  #start(item: Item, assignment: Assignment, grant: Grant, pickup: Job | undefined): void {
+    this.starts.push({ ...brief(item, assignment.role, grant, assignment), job: pickup });
     this.#day.held += grant.reservedUsd;
   }
 
@@ -61,8 +63,10 @@ export class Admission {
     return this.starts.length >= board.config.maxTasksPerTick ? { reason: "tick-full" } : undefined;
   }
 
-  #grant(item: Item, heldByJob: number): Grant | Decision {
-    const { config } = this.#board;
+  #grant(item: Item, heldByJob: number, { override }: Pick<Grant, "override">): Grant | Decision {
+    const { config, snapshot } = this.#board;
+    const subscribed = snapshot.subscription && engineFor(config, override).kind === "claude";
+    const dayLeft = subscribed ? Infinity : this.#day.left;
     const { spend, spendBefore, lapsed } = item.job;
     const issueLeft = config.budgetIssueUsd - (spend.usd - spendBefore.usd) - sum(lapsed);
     const outputTokens = config.budgetTokens - (spend.unpricedTokens - spendBefore.unpricedTokens);
@@ -71,12 +75,12 @@ export class Admission {
         sum(lapsed) > 0 ? ` Up to ${renderUsd(sum(lapsed))} more went to runs that never reported.` : "";
       return stop(item, "issue-budget", `It has cost ${renderUsage(spend)}.${unreported}`);
     }
-    if (this.#day.left < CENT && !this.#board.reached(this.#day.endsAt)) return { reason: "day-budget" };
+    if (dayLeft < CENT && !this.#board.reached(this.#day.endsAt)) return { reason: "day-budget" };
 
     const forIssue = issueLeft - heldByJob;
-    const reservedUsd = Math.min(config.budgetTaskUsd, forIssue, this.#day.left - this.#day.held);
+    const reservedUsd = Math.min(config.budgetTaskUsd, forIssue, dayLeft - this.#day.held);
     // A task started on the scraps that running ones leave would only be cut short.
-    if (reservedUsd < Math.min(config.budgetTaskUsd, issueLeft, this.#day.left) / 2)
+    if (reservedUsd < Math.min(config.budgetTaskUsd, issueLeft, dayLeft) / 2)
       return { reason: "budget-reserved" };
     const limit = reservedUsd === config.budgetTaskUsd ? "task" : reservedUsd === forIssue ? "issue" : "day";
     return { reservedUsd, limit, outputTokens };

@@ -3,6 +3,8 @@ import { type Decision, type Item, isHeld, lookAgain } from "../item.ts";
 import { lapse } from "../job.ts";
 import type { Job } from "../model/ledger.ts";
 import type { Reap } from "../model/plan.ts";
+import { followLabel } from "../routes/follow.ts";
+import { callReviewers } from "../routes/reviewers.ts";
 import { held } from "../steering/held.ts";
 import { lacksMessage } from "../steering/messages.ts";
 import { dropWithdrawnFeedback, takeCommands } from "./commands.ts";
@@ -35,7 +37,10 @@ export function advance(board: Board, recorded: Job): Step {
   const current = moved && dropWithdrawnFeedback(withJob(moved));
   if (!current || lacksMessage(read)) return unread();
   const reaped = reap(withJob(current));
-  const item = withJob(takeCommands(withJob(reaped.job)));
+  const steered = takeCommands(withJob(followLabel(withJob(reaped.job))));
+  const staffed = callReviewers(withJob(steered));
+  if (!staffed) return unread();
+  const item = withJob(staffed);
   return conclude({ item, decision: decide(item), reaps: reaped.reaps });
 }
 

@@ -4,6 +4,7 @@ import { conversationsOf, type Item } from "../item.ts";
 import { restart, resume } from "../job.ts";
 import type { Job } from "../model/ledger.ts";
 import { possibleAnswers } from "../participants.ts";
+import { passGate } from "../routes/gate.ts";
 import { pendingMessages } from "../steering/messages.ts";
 import { LONGEST_LAG, SECOND } from "../time.ts";
 import { approvalOfEdit, isApproveCommand } from "../trust.ts";
@@ -77,7 +78,7 @@ function takeFeedback({ board, job, pull }: Item): Job {
 }
 
 /**
- * `/ai approve` releases withheld workflow changes, but only when it was written after they were withheld.
+ * `/ai approve` passes a gate or releases withheld workflow changes, but only when it was written after the stop.
  * One approval answers one question, so the one that approves an edit to the issue releases nothing.
  */
 function takeApproval(item: Item): Job {
@@ -90,9 +91,15 @@ function takeApproval(item: Item): Job {
     );
   const { stop, withheld } = job;
   const ofEdit = issue && issue.textHash !== job.textHash ? approvalOfEdit(board, issue) : undefined;
-  const approved =
-    withheld &&
-    stop?.reason === "workflow-approval" &&
-    comments.some((comment) => comment !== ofEdit && comment.at + SECOND > stop.at);
-  return see(approved ? { ...job, stop: undefined, withheld: { ...withheld, approved } } : job, comments);
+  const by = stop && comments.find((comment) => comment !== ofEdit && comment.at + SECOND > stop.at)?.author;
+  if (!by || !awaitsApproval(job)) return see(job, comments);
+  if (stop.reason === "step-approval") return see(passGate(item, by), comments);
+  return see(
+    withheld ? { ...job, stop: undefined, withheld: { ...withheld, approved: true } } : job,
+    comments,
+  );
+}
+
+export function awaitsApproval({ stop }: Job): boolean {
+  return stop?.reason === "workflow-approval" || stop?.reason === "step-approval";
 }

@@ -13,5 +13,5 @@ export function resolveConflicts(item: PullItem): Decision | undefined {
   if (job.conflictRounds >= MOST_RESOLUTIONS) {
     return stop(item, "conflicts-persist", `They have been resolved ${job.conflictRounds} times.`);
   }
-  return { reason: "to-resolve", start: ["resolve-conflicts"], labels: ["ai-conflicts"] };
+  return { reason: "to-resolve", start: [{ role: "resolve-conflicts" }], labels: ["ai-conflicts"] };
 }

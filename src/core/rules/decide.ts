@@ -1,21 +1,22 @@
 import { type Decision, type Item, lookAgain, type PullItem, stop } from "../item.ts";
 import type { Reason } from "../reasons.ts";
-import { isReviewer } from "../roles.ts";
+import { isBuilder } from "../roles.ts";
+import { followRoute } from "../routes/follow.ts";
 import { doubtAboutText, explainTie } from "../trust.ts";
 import { awaitChecks } from "./await-checks.ts";
+import { awaitsApproval } from "./commands.ts";
 import { resolveConflicts } from "./conflicts.ts";
 import { keepDependabotFresh } from "./dependabot.ts";
 import { fixFailures } from "./failed-checks.ts";
 import { answerFindings, answerPeople } from "./fix.ts";
 import { handOff } from "./hand-off.ts";
-import { implement } from "./implement.ts";
 import { review } from "./review.ts";
 
 type Rule<On> = (item: On) => Decision | undefined;
 
 const JOB_RULES: Rule<Item>[] = [stayStopped, awaitBuilder, requireApprovedText, boundAttempts];
 
-/** The route of a pull request: the first rule with something to say decides which role comes next. */
+/** Every route's pull request: the first rule with something to say decides which role comes next. */
 const PULL_RULES: Rule<PullItem>[] = [
   keepDependabotFresh,
   resolveConflicts,
@@ -35,7 +36,7 @@ export function decide(item: Item): Decision {
   const onPull = asPullItem(item);
   return onPull
     ? spareDefaultBranch(onPull, firstOf(PULL_RULES, onPull) ?? handOff(onPull))
-    : implement(item);
+    : followRoute(item);
 }
 
 /** A writer can ask for a review of `main` into `release`. A fix to that would be an unreviewed push to `main`. */
@@ -61,15 +62,16 @@ function stayStopped(item: Item): Decision | undefined {
   const { job, issue } = item;
   if (!job.stop) return undefined;
   // A writer who has asked to go on, or is about to approve something else, must first hear of an edit.
-  const goingOn = issue?.labels.includes("ai-ready") || job.stop.reason === "workflow-approval";
+  const goingOn = issue?.labels.includes("ai-ready") || awaitsApproval(job);
   return (goingOn && requireApprovedText(item)) || { reason: job.stop.reason, detail: job.stop.detail };
 }
 
 function awaitBuilder({ job }: Item): Decision | undefined {
-  const role = job.claims.find((claim) => !isReviewer(claim.role))?.role;
+  const { role, step } = job.claims.find((claim) => isBuilder(claim.role)) ?? {};
+  if (step) return { reason: "step-running", detail: step };
   if (role === "fix") return { reason: "fixing", labels: ["ai-changes", "ai-fixing"] };
   if (role === "resolve-conflicts") return { reason: "resolving", labels: ["ai-conflicts", "ai-fixing"] };
-  return role && { reason: "implementing" };
+  return role ? { reason: "implementing" } : undefined;
 }
 
 function requireApprovedText({ board, job, issue }: Item): Decision | undefined {

@@ -20,5 +20,10 @@ export function fix(item: PullItem): Decision {
   if (usesRound(sendBack) && job.rounds >= board.config.maxFixRounds) {
     return stop(item, "rounds-spent", renderRemains(sendBack));
   }
-  return { reason: "to-fix", detail: renderCauses(sendBack), start: ["fix"], labels: ["ai-changes"] };
+  return {
+    reason: "to-fix",
+    detail: renderCauses(sendBack),
+    start: [{ role: "fix" }],
+    labels: ["ai-changes"],
+  };
 }

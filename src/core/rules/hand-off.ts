@@ -4,9 +4,10 @@ import { type Decision, lookAgain, type PullItem, personFor, subjectOf } from ".
 import { isOwn } from "../marker.ts";
 import type { Review } from "../model/board.ts";
 import { oncePerStart, writeOnce } from "../receipt.ts";
+import { handoffsBefore, routeOf } from "../routes/progress.ts";
 import { pauseOn } from "../steering/pause.ts";
 import { LONGEST_LAG } from "../time.ts";
-import { REVIEW_NAMES, reviewOf } from "../verdicts.ts";
+import { reviewName, reviewOf } from "../verdicts.ts";
 import { isOrderedToLand, mayAutoMerge, readyToLand } from "./land.ts";
 import { updateBranch } from "./update-branch.ts";
 
@@ -51,6 +52,9 @@ function nextStep(item: PullItem, clean: boolean): Decision {
 function whyNotAutomatic(item: PullItem, opinions: Review["state"][]): string | undefined {
   const { board, job, pull } = item;
   if (!isOrderedToLand(item) && pauseOn(board, job.number)) return "it is paused";
+  // A route that this checkout lacks may be such a one.
+  const route = routeOf(item);
+  if (!isOrderedToLand(item) && (!route || route.merge)) return "its route leaves the merge to a person";
   if (opinions.includes("changes-requested")) return "a writer's request for changes still stands";
   if (!targetsDefault(item)) return "it is not aimed at the default branch";
   const needsUpdate = isBehind(item) && pull.mergeState !== "behind" && !usesQueue(item);
@@ -67,12 +71,17 @@ export function lacksCi({ board, pull }: PullItem): boolean {
   return pull.checks.length === 0 && board.config.ci !== "none";
 }
 
-export function notesOn({ job, pull, change }: PullItem): string[] {
+export function notesOn(item: PullItem): string[] {
+  const { job, pull, change } = item;
+  const retouched = handoffsBefore(item)
+    .flat()
+    .flatMap(({ proof }) => (proof?.passed ? proof.paths : []));
   const noted = reviewOf(job).verdicts.filter(({ verdict }) => verdict === "pass-notes");
   const list = (lead: string, names: string[]) => (names.length > 0 ? [`${lead}: ${names.join(", ")}`] : []);
   return [
-    ...noted.map(({ role, summary }) => `${REVIEW_NAMES[role]}: ${summary}`),
+    ...noted.map(({ role, summary }) => `${reviewName(role)}: ${summary}`),
     ...list("It deletes or skips tests", change.weakenedTests),
+    ...list("The fix changed files of the test that proves it", retouched),
     ...list("It changes files that only a person may merge", change.protectedFiles),
     ...(pull.checks.length === 0 && job.checkExcused
       ? ["Nothing has tested this commit: `checkCommand` fails on it as on its base, and no CI ran."]

@@ -5,6 +5,8 @@ import { branchFor, newJob, numberIn, restart } from "../job.ts";
 import type { ItemNumber } from "../model/basics.ts";
 import type { Branch, Comment, Issue, Pull } from "../model/board.ts";
 import type { Job } from "../model/ledger.ts";
+import { chooseRoute } from "../routes/choose.ts";
+import { onRoute } from "../routes/progress.ts";
 import { SECOND } from "../time.ts";
 import { isApproveCommand, lastAdded } from "../trust.ts";
 
@@ -40,8 +42,9 @@ export function openJob(
   } as const;
   const { restarts, spend, spendBefore, lapsed } = previous ? restart(previous) : newJob(identity);
   const seen = [...issue.labelEvents, ...issue.comments.filter(isApproveCommand)].map(({ id }) => id);
+  const { catalogue } = board.snapshot;
   const job = {
-    ...newJob(identity),
+    ...onRoute(newJob(identity), catalogue, chooseRoute(catalogue, issue.labels).name),
     restarts,
     spend,
     spendBefore,
@@ -62,7 +65,8 @@ export function openJob(
   if (ended) return takeOver(board, { ...job, branch: ended.branch }, ended.number);
 
   const pushed = branches.find((branch) => awaitsItsPull(branch, issue, previous));
-  if (!pushed) return job;
+  // What a route has pushed may be only its first step, such as a failing test.
+  if (!pushed || job.route || previous?.route) return job;
   return {
     ...job,
     branch: pushed.name,

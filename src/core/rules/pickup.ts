@@ -28,6 +28,9 @@ const KEEPS_ITS_SLOT = new Set<Reason>([
   "budget-reserved",
 ]);
 
+/** A route can begin, or go on, with a step that needs no agent. */
+const BEGINS_WITHOUT_CLAIM = new Set<Reason>(["step-approval", "step-running", "completed"]);
+
 export interface Skip {
   entry: Entry;
   decision: Decision;
@@ -124,6 +127,7 @@ function start(
   const step = advance(board, job);
   if (step.decision.reason === "unread") return step.decision;
   const decision = admission.admit(step.item, step.decision, isNew ? step.item.job : undefined);
-  if (!isNew) return conclude(step, decision);
-  return decision.reason === "to-implement" ? conclude(step, { ...decision, reason: "pickup" }) : decision;
+  if (!isNew || BEGINS_WITHOUT_CLAIM.has(decision.reason)) return conclude(step, decision);
+  const starts = decision.reason === "to-implement" || decision.reason === "to-step";
+  return starts ? conclude(step, { ...decision, reason: "pickup", detail: undefined }) : decision;
 }

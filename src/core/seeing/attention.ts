@@ -3,7 +3,7 @@ import type { Status } from "../model/plan.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { nextStepOf, REASONS } from "../reasons.ts";
 import { renderFinding } from "../send-back.ts";
-import { REVIEW_NAMES, reviewOf } from "../verdicts.ts";
+import { reviewName, reviewOf } from "../verdicts.ts";
 import { remedyFor } from "./remedies.ts";
 
 export type Need = ReturnType<typeof needOf>;
@@ -48,7 +48,7 @@ function evidenceFor({ ledger, pulls, issues }: Snapshot, status: Status): strin
     ...(status.detail ? [status.detail] : []),
     ...(status.notes ?? []),
     ...(job ? reviewOf(job).verdicts : []).flatMap(({ role, verdict, commit, findings }) => [
-      `${REVIEW_NAMES[role]} of ${commit.slice(0, 7)}: ${verdict}`,
+      `${reviewName(role)} of ${commit.slice(0, 7)}: ${verdict}`,
       ...(verdict === "changes" ? findings.map(renderFinding) : []),
     ]),
     ...checks

@@ -19,6 +19,7 @@ export function remedyFor({ reason, number, pull }: Status): string[] {
     case "untrusted-author":
     case "edited":
     case "workflow-approval":
+    case "step-approval":
       return ["gh", "issue", "comment", String(number), "--body", "/ai approve"];
     case "blocker-dropped":
     case "blocker-cycle":
@@ -40,6 +41,10 @@ export function remedyFor({ reason, number, pull }: Status): string[] {
     case "update-refused":
     case "conflicts-persist":
       return onPull("checkout");
+    case "route-unknown":
+      return own("route");
+    case "role-unknown":
+      return own("review");
     case "has-pull":
       return own("why");
     default:

@@ -8,6 +8,7 @@ import type { Status } from "../model/plan.ts";
 import type { Write } from "../model/write.ts";
 import { nextStepOf, REASONS, type Reason, type Turn } from "../reasons.ts";
 import { onceFor, receiptOf, writeOnce } from "../receipt.ts";
+import { renderSteps } from "../routes/render.ts";
 import { cut, fence, LIMITS, oneLine } from "../text.ts";
 import { LONGEST_LAG } from "../time.ts";
 import { renderUsage } from "../usage.ts";
@@ -40,7 +41,7 @@ const VERBATIM = new Set<Reason>([
 ]);
 
 export function renderStatus(status: Status, on: ItemNumber): string {
-  const { reason, detail, notes = [], person, agent, spend, pull } = status;
+  const { reason, detail, notes = [], person, agent, spend, pull, route } = status;
   const { text, turn } = REASONS[reason];
   const words = detail && defuse(detail);
   const elsewhere = pull !== undefined && pull !== on;
@@ -57,6 +58,7 @@ export function renderStatus(status: Status, on: ItemNumber): string {
     notes.length > 0 &&
       `Read before merging:\n${notes.map((note) => `- ${defuse(oneLine(note))}`).join("\n")}`,
     elsewhere ? aimAt(pull, nextStepOf(status)) : nextStepOf(status),
+    route && renderSteps(route),
     renderFooter(facts),
   ]
     .filter(Boolean)
@@ -69,9 +71,9 @@ function aimAt(pull: ItemNumber, nextStep: string): string {
 }
 
 /** For an issue whose pull request is under way. Not repeating each step there halves the edits. */
-export function renderPointer({ pull, agent }: Status): string {
+export function renderPointer({ pull, agent, route }: Status): string {
   const text = `**In progress in #${pull}**, which shows whose turn it is and the cost so far.`;
-  return `${text}\n\n${renderFooter([renderAgent(agent)])}`;
+  return [text, ...(route ? [renderSteps(route)] : []), renderFooter([renderAgent(agent)])].join("\n\n");
 }
 
 function renderAgent(agent: string | undefined): string | undefined {

@@ -41,7 +41,7 @@ function pullLabels({ job }: Item, { reason, labels = [], notes = [] }: Decision
   const noted: Label[] = notes.length > 0 ? ["ai-notes"] : [];
   if (column === "ready") return ["merge-ready", ...noted];
   const passes = reviewOf(job).verdicts.filter(({ verdict }) => verdict !== "changes");
-  return [...labels, ...passes.flatMap(({ role }) => PASSED[role]), ...noted];
+  return [...labels, ...passes.flatMap(({ role }) => PASSED[role] ?? []), ...noted];
 }
 
 /** Adding comes first, so that a crash in between never leaves an item without a label and off the board. */

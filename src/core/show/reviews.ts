@@ -8,7 +8,7 @@ import type { Action, Write } from "../model/write.ts";
 import { onceFor, receiptOf, writeOnce } from "../receipt.ts";
 import { renderFinding } from "../send-back.ts";
 import { cut, LIMITS, oneLine } from "../text.ts";
-import { lastVerdict, REVIEW_NAMES, reviewOf } from "../verdicts.ts";
+import { lastVerdict, reviewName, reviewOf } from "../verdicts.ts";
 import { quote } from "./comment.ts";
 
 const OUTCOMES: Record<Verdict["verdict"], string> = {
@@ -49,7 +49,7 @@ function reviewAction(pull: Pull, verdict: Verdict, allowInline: boolean): Actio
   const rest = verdict.findings.filter((finding) => !inline.includes(finding));
   const body = [
     marker(`review:${verdict.id}`),
-    `**${REVIEW_NAMES[verdict.role]}: ${OUTCOMES[verdict.verdict]}.**`,
+    `**${reviewName(verdict.role)}: ${OUTCOMES[verdict.verdict]}.**`,
     `<sub>Automated review of ${verdict.commit.slice(0, 7)} by ${defuse(oneLine(verdict.agent))}. It is not an approval.</sub>`,
     quote(defuse(verdict.summary)),
     ...rest.map(

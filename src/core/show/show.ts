@@ -4,6 +4,7 @@ import type { Status } from "../model/plan.ts";
 import type { Write } from "../model/write.ts";
 import { REASONS, type Reason } from "../reasons.ts";
 import { oncePerStart, writeOnce } from "../receipt.ts";
+import { routeStatusOf } from "../routes/status.ts";
 import type { Step } from "../rules/advance.ts";
 import type { Skip } from "../rules/pickup.ts";
 import { reviewOf } from "../verdicts.ts";
@@ -29,6 +30,7 @@ export function statusOf({ item, decision }: Step): Status {
     person: REASONS[reason].turn === "person" ? personFor(item) : undefined,
     agent: job.claims.at(-1)?.owner.agent ?? job.agent,
     spend: job.spend,
+    route: job.route && routeStatusOf(item),
   };
 }
 
@@ -52,14 +54,14 @@ export function show(step: Step): Write[] {
   ];
 }
 
-/** Tells a writer, once, why the issue that they labelled needs their approval, and keeps that comment true. */
+/** Tells a writer, once, why the issue that they labelled needs them, and keeps that comment true. */
 export function showSkip(board: Board, { entry, decision: { reason, detail } }: Skip): Write[] {
   const issue = board.peekIssue(entry.number);
   const job = board.ledger.jobs[entry.number];
   if (!issue || (job && !job.end?.tidied)) return [];
   if (FLEETING.has(reason) || reason === "unread" || reason === "held") return [];
-  const needsApproval = reason === "untrusted-author" || reason === "edited";
-  if (!needsApproval && statusComments(board, issue).length === 0) return [];
+  const needsWriter = reason === "untrusted-author" || reason === "edited" || reason === "route-unknown";
+  if (!needsWriter && statusComments(board, issue).length === 0) return [];
   const status = renderStatus({ ...entry, reason, detail, spend: job?.spend }, issue.number);
   return upsertComment(board, issue.number, issue, { status });
 }

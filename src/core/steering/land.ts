@@ -7,7 +7,7 @@ import { lacksCi, notesOn } from "../rules/hand-off.ts";
 import { land } from "../rules/land.ts";
 import { renderCauses, sendBackOf } from "../send-back.ts";
 import { MINUTE, SECOND } from "../time.ts";
-import { REVIEW_NAMES, reviewOf } from "../verdicts.ts";
+import { reviewName, reviewOf } from "../verdicts.ts";
 import type { Condition } from "./order.ts";
 import { already, done, type Effect, type OrderOf, type Origin, refuse, type Target } from "./target.ts";
 
@@ -38,7 +38,7 @@ export function landOrAsk(target: Target, order: OrderOf<"landable" | "land">, o
 function checklistOf(item: PullItem, held: boolean, acceptNotes: boolean): Condition[] {
   const { board, job, pull } = item;
   const { missing, passed } = reviewOf(job);
-  const awaited = missing.map((role) => REVIEW_NAMES[role].toLowerCase()).join(" and the ");
+  const awaited = missing.map((role) => reviewName(role).toLowerCase()).join(" and the ");
   const notes = notesOn(item).join("; ");
   const behind = isBehind(item) && !board.snapshot.repository.rules.mergeQueue;
   const conditions = [

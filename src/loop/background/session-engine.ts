@@ -1,13 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Turn, TurnEnd } from "../../agents/engine.ts";
 import { renderOpening, renderProjectInstructions } from "../../agents/instructions.ts";
-import { packagePath } from "../../agents/package-root.ts";
 import { readRole } from "../../agents/role.ts";
-import { isReviewer } from "../../core/roles.ts";
 import { fence } from "../../core/text.ts";
 import { SECOND } from "../../core/time.ts";
 import { NO_USAGE } from "../../core/usage.ts";
@@ -51,7 +49,8 @@ export function openSessionEngine({ runFolder, patience, onWaiting, onNeglect }:
       const id = `${task.issue.number}-${task.role}-${randomBytes(4).toString("hex")}`;
       const files = turnFiles(runFolder, id);
       const answerFile = join(site.scratch, `answer-${id}.json`);
-      const offer: Offer = { role: task.role, brief: renderBrief(turn, answerFile), answerFile };
+      const { role, contract, step } = task;
+      const offer: Offer = { role, contract, step, brief: renderBrief(turn, answerFile), answerFile };
       try {
         await mkdir(site.scratch, { recursive: true });
         await writeAtomically(files.offer, JSON.stringify(offer));
@@ -68,14 +67,13 @@ export function openSessionEngine({ runFolder, patience, onWaiting, onNeglect }:
 
 function renderBrief(turn: Turn, answerFile: string): string {
   const { task, site } = turn;
-  const kind = isReviewer(task.role) ? "reviewer" : "builder";
-  const schema = readFileSync(packagePath("schema", `${kind}-answer.schema.json`), "utf8");
+  const { schema, instructions } = readRole(task);
   return [
     `Working folder: ${site.worktree}\nAnswer file: ${answerFile}`,
     "You do not start in the working folder. Give absolute paths, and `cd` there in every shell command of the task. The folder you start in is the user's own checkout: change nothing in it.",
     "Write your answer to the answer file with the Write tool, as one JSON object of this schema:",
-    fence(JSON.stringify(JSON.parse(schema)), "json"),
-    readRole(task).instructions,
+    fence(JSON.stringify(schema), "json"),
+    instructions,
     renderProjectInstructions(turn),
     renderOpening(turn),
   ]

@@ -2,14 +2,14 @@
 import { join } from "node:path";
 import { parseAnswer, parseObject } from "../../agents/answer.ts";
 import type { TurnEnd } from "../../agents/engine.ts";
+import type { RoleOfTask } from "../../agents/role.ts";
+import { checkData } from "../../agents/role-data.ts";
 import { LoopError } from "../../core/errors.ts";
-import type { Role } from "../../core/model/basics.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { parseState, readText, writeAtomically } from "../../git/files.ts";
 import { readLivingRuns } from "./runs.ts";
 
-export interface Offer {
-  role: Role;
+export interface Offer extends RoleOfTask {
   /** All that the subagent is told. */
   brief: string;
   /** Where it writes its answer, so that none of its words pass through a shell. */
@@ -17,7 +17,7 @@ export interface Offer {
 }
 
 /** `12-review-code-9f3a61c0` */
-const TURN_ID = /^\d+-[a-z-]+-[0-9a-f]+$/;
+const TURN_ID = /^\d+-[a-z0-9-]+-[0-9a-f]+$/;
 
 export function turnFiles(runFolder: string, id: string) {
   const folder = join(runFolder, "turns", id);
@@ -48,12 +48,12 @@ export async function endTurn(
   return end;
 }
 
-async function readAnswer({ role, answerFile }: Offer): Promise<TurnEnd> {
-  const text = await readText(answerFile);
+async function readAnswer(offer: Offer): Promise<TurnEnd> {
+  const text = await readText(offer.answerFile);
   if (text === undefined) return { kind: "failed", detail: "The subagent has written no answer." };
   const answer = parseObject(text);
   if (!answer) return { kind: "failed", detail: "The subagent's answer is not one JSON object." };
-  return parseAnswer({ role }, answer);
+  return checkData(offer, parseAnswer(offer, answer));
 }
 
 async function findTurn(checkout: Checkout, id: string) {

@@ -90,16 +90,16 @@ export function explainSchemaError(
   return { path, problem: `${is}, but ${message}`, hint: "Correct it, or remove it to use the default." };
 }
 
-function keysIn(node: unknown): string[] {
+export function keysIn(node: unknown): string[] {
   if (typeof node !== "object" || node === null) return [];
   const own = "properties" in node ? Object.keys(node.properties as object) : [];
   return [...own, ...Object.values(node).flatMap(keysIn)];
 }
 
-function nearest(key: string, known: string[]): string | undefined {
+export function nearest(key: string, known: string[]): string | undefined {
   const plain = (word: string) => word.toLowerCase().replace(/[\s_-]/g, "");
   const [best] = known
     .map((word) => ({ word, edits: distance(plain(word), plain(key)) }))
     .sort((a, b) => a.edits - b.edits);
-  return best && best.edits <= Math.max(2, key.length / 3) ? best.word : undefined;
+  return best && best.edits <= Math.max(2, plain(key).length / 3) ? best.word : undefined;
 }

@@ -3,12 +3,12 @@ import { LoopError } from "../../core/errors.ts";
 import type { Config } from "../../core/model/config.ts";
 import { isConfig } from "../../core/validators.generated.js";
 import { type Explanation, explainSchemaError, explainSyntaxError } from "./explain.ts";
-import { findSlip } from "./slips.ts";
+import { findSlip, findUnknownRole } from "./slips.ts";
 
 export const CONFIG_FILE = ".repo-ai.json";
 
 /** JSON as people write it: comments and trailing commas are fine. */
-export function parseConfig(text: string): Config {
+export function parseConfig(text: string, ownRoles: string[] = []): Config {
   const refuse = (offset: number, { problem, hint }: Explanation) => {
     const line = text.slice(0, offset).split(/\r\n?|\n/).length;
     return new LoopError("config-invalid", `${CONFIG_FILE}, line ${line}: ${problem}.`, {
@@ -48,7 +48,7 @@ export function parseConfig(text: string): Config {
     return refuse((node?.parent?.type === "property" ? node.parent : node)?.offset ?? 0, explanation);
   };
   if (!isConfig(config)) throw refuseValue(explainSchemaError(isConfig.errors ?? [], config));
-  const slip = findSlip(config);
+  const slip = findSlip(config) ?? findUnknownRole(config, ownRoles);
   if (slip) throw refuseValue(slip);
   return config;
 }

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LoopError, messageOf } from "../../core/errors.ts";
 import type { Config } from "../../core/model/config.ts";
+import { ownRoles } from "../routes/files.ts";
 import { CONFIG_FILE, parseConfig } from "./parse-config.ts";
 
 const LARGEST_CONFIG = 1024 * 1024;
@@ -12,6 +13,7 @@ export function readConfig(root: string): Config {
   if (!lstatSync(path, { throwIfNoEntry: false })) return parseConfig("{}");
   return parseConfig(
     readSettingsFile(root, CONFIG_FILE, "Save it as a UTF-8 text file, or delete it to use the defaults."),
+    ownRoles(root),
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Config } from "../../core/model/config.ts";
-import { type Explanation, reveal } from "./explain.ts";
+import { namesOf } from "../../core/routes/catalogue.ts";
+import { type Explanation, nearest, reveal } from "./explain.ts";
 
 const LOGIN = /^@?[\w-]+(\[bot\])?$/;
 
@@ -30,6 +31,27 @@ export function findSlip(config: Config): (Explanation & { path: string[] }) | u
         hint: "Type the command again, with plain spaces.",
       };
     }
+  }
+  return undefined;
+}
+
+/** A repository can add roles, so the schema cannot tell a misspelt one. */
+export function findUnknownRole(config: Config, ownRoles: string[]): ReturnType<typeof findSlip> {
+  const roles = [...namesOf(undefined, "roles"), ...ownRoles];
+  const tables: [path: string[], table: object | false | undefined, known: string[]][] = [
+    [["env"], config.env, [...roles, "check", "install"]],
+    [["engine", "models"], "models" in config.engine && config.engine.models, roles],
+    [["roleEngines"], config.roleEngines, roles],
+  ];
+  for (const [path, table, known] of tables) {
+    const key = Object.keys(table || {}).find((name) => !known.includes(name));
+    if (key === undefined) continue;
+    const meant = nearest(key, known);
+    return {
+      path: [...path, key],
+      problem: `"${[...path, reveal(key)].join(".")}" names no role`,
+      hint: meant ? `Did you mean "${meant}"?` : "`repo-ai roles list` names them.",
+    };
   }
   return undefined;
 }

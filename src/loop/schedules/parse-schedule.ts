@@ -3,10 +3,9 @@ import { LoopError } from "../../core/errors.ts";
 import type { Schedule } from "../../core/model/schedule.ts";
 import { LIMITS } from "../../core/text.ts";
 import { reveal } from "../config/explain.ts";
+import { FRONT_MATTER } from "../config/front-matter.ts";
 import { fileOfSchedule } from "./files.ts";
 import { checkName, DEFAULTS, isSetting, SETTINGS, type Settings } from "./settings.ts";
-
-const FRONT_MATTER = /^(\s*---[^\S\n]*\n)((?:.*\n)*?)---[^\S\n]*(?:\n|$)/;
 
 /** Markdown with YAML front matter: the settings, then the text. */
 export function parseSchedule(name: string, source: string): Schedule {

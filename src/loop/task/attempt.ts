@@ -1,4 +1,5 @@
 import type { TurnEnd } from "../../agents/engine.ts";
+import { checkData } from "../../agents/role-data.ts";
 import type { Sha, Usage } from "../../core/model/basics.ts";
 import type { TaskStopReason } from "../../core/model/ledger.ts";
 import type { Outcome, Task } from "../../core/model/task.ts";
@@ -65,7 +66,11 @@ export class Attempt implements Controls {
     if (!affordable) return { kind: "ended", outcome: this.#outcomeOf({ kind: "over-budget" }) };
 
     signal.throwIfAborted();
-    const { end, usage, denials } = await bench.engine.run({
+    const {
+      end: given,
+      usage,
+      denials,
+    } = await bench.engine.run({
       ...words,
       task: { ...task, prompt: words.prompt },
       site: siteOf(bench.git, worktree),
@@ -76,7 +81,8 @@ export class Attempt implements Controls {
     });
     this.usage = addUsage(this.usage, usage);
     for (const denial of denials) this.#denials.add(denial);
-    this.record(`The agent's turn ended: ${JSON.stringify(end)}`);
+    this.record(`The agent's turn ended: ${JSON.stringify(given)}`);
+    const end = await checkData(task, given);
     if ("answer" in end) return end;
     return { kind: "ended", outcome: this.#outcomeOf(end) };
   }

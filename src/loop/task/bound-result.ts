@@ -3,9 +3,8 @@ import type { Usage } from "../../core/model/basics.ts";
 import type { Assessment, PlacedFinding } from "../../core/model/ledger.ts";
 import type { Outcome, Result } from "../../core/model/task.ts";
 import { cut, LIMITS, oneLine } from "../../core/text.ts";
+import { type Bound, boundHandoff, isTooLarge, LARGEST_DATA } from "./handoff.ts";
 import { redact } from "./secrets.ts";
-
-type Bound = (text: string, limit: number) => Promise<string>;
 
 const MOST_FINDINGS = 30;
 const MOST_FOLLOW_UPS = 3;
@@ -42,6 +41,14 @@ function boundUsage({ usd, outputTokens, unpricedTokens, estimated }: Usage): Us
 }
 
 async function boundOutcome(outcome: Outcome, bound: Bound): Promise<Outcome> {
+  const handoff =
+    outcome.kind === "built"
+      ? outcome.work.handoff
+      : outcome.kind === "reported"
+        ? outcome.handoff
+        : undefined;
+  if (isTooLarge(handoff))
+    return { kind: "failed", detail: `The agent's \`data\` has more than ${LARGEST_DATA} characters.` };
   switch (outcome.kind) {
     case "built": {
       const { commit, summary, title, body, checkExcused } = outcome.work;
@@ -51,11 +58,14 @@ async function boundOutcome(outcome: Outcome, bound: Bound): Promise<Outcome> {
         title: oneLine(await bound(title, LIMITS.title)),
         body: await bound(body, LIMITS.pullBody),
         ...(checkExcused && { checkExcused }),
+        ...(handoff && { handoff: await boundHandoff(handoff, bound) }),
       };
       return { kind: "built", work };
     }
     case "reviewed":
       return { kind: "reviewed", ...(await boundAssessment(outcome, bound)) };
+    case "reported":
+      return { kind: "reported", handoff: await boundHandoff(outcome.handoff, bound) };
     case "stopped":
       return { kind: "stopped", reason: outcome.reason, detail: await bound(outcome.detail, LIMITS.summary) };
     case "failed":

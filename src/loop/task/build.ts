@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../../core/errors.ts";
 import type { BuilderAnswer } from "../../core/model/answer.ts";
-import type { BuilderRole } from "../../core/model/basics.ts";
 import type { TaskStopReason } from "../../core/model/ledger.ts";
 import type { Outcome } from "../../core/model/task.ts";
 import { verifyIdentity } from "../../git/commit.ts";
@@ -13,9 +12,10 @@ import { saveWork } from "../../git/saves.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import type { Attempt } from "./attempt.ts";
 import { commitWork } from "./commit-work.ts";
-import { examine } from "./examine.ts";
+import { handoffOf } from "./handoff.ts";
 import { type Prepared, prepare, recordProgress } from "./prepare.ts";
 import { renderBuilderPrompt, renderResumption, renderSendBack } from "./prompts/builder.ts";
+import { examineStep, renderUnreproduced } from "./prove.ts";
 import { readBriefing } from "./read-briefing.ts";
 
 const STOP_REASONS = {
@@ -24,8 +24,9 @@ const STOP_REASONS = {
   "no-change": "no-change",
 } satisfies Record<Exclude<BuilderAnswer["outcome"], "done">, TaskStopReason>;
 
-export async function build(attempt: Attempt, role: BuilderRole): Promise<Outcome> {
+export async function build(attempt: Attempt): Promise<Outcome> {
   const { bench, task, signal } = attempt;
+  const { role } = task;
   const { git } = bench;
   if (task.approvedWork && (await hasCommit(git, task.approvedWork.commit))) {
     const current = !task.head || (await isAncestor(git, task.head, task.approvedWork.commit));
@@ -74,19 +75,22 @@ async function work(attempt: Attempt, prepared: Prepared): Promise<Outcome> {
       await recordProgress(worktree, { promptHash });
       const end = await attempt.takeTurn(worktree, { prompt, followUp });
       if (end.kind === "ended") return end.outcome;
-      if (end.kind !== "built")
-        return attempt.fail("The agent gave a reviewer's answer to a builder's task.");
+      if (end.kind !== "built") return attempt.fail("The agent's answer was not a builder's.");
       const { outcome, summary } = end.answer;
-      if (outcome !== "done") return attempt.stop(STOP_REASONS[outcome], summary);
+      if (outcome !== "done") return stop(attempt, STOP_REASONS[outcome], summary);
       answer = sendBacks > 0 && !mergedCleanly ? { ...answer, ...end.answer } : end.answer;
     }
 
-    const finding = await examine(attempt, prepared);
+    const finding = await examineStep(attempt, prepared, answer);
     switch (finding.state) {
-      case "sound":
-        return { kind: "built", work: await commitWork(attempt, { ...finding, prepared, answer, briefing }) };
+      case "sound": {
+        const work = await commitWork(attempt, { ...finding, prepared, answer, briefing });
+        const handoff = attempt.task.step && handoffOf(attempt.task, answer, finding.proof);
+        return { kind: "built", work: { ...work, handoff } };
+      }
       case "unchanged":
-        return attempt.stop(
+        return stop(
+          attempt,
           "no-change",
           `The agent said that it was done, but changed nothing:\n\n${answer.summary}`,
         );
@@ -99,4 +103,10 @@ async function work(attempt: Attempt, prepared: Prepared): Promise<Outcome> {
         followUp = renderSendBack(finding.full);
     }
   }
+}
+
+/** To find no failing test to write is to be unable to reproduce the bug, which only a person can clear up. */
+function stop(attempt: Attempt, reason: TaskStopReason, detail: string): Outcome {
+  const unreproduced = reason === "no-change" && attempt.task.step?.expect === "failing-test";
+  return unreproduced ? attempt.stop("question", renderUnreproduced(detail)) : attempt.stop(reason, detail);
 }

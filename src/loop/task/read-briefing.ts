@@ -20,11 +20,11 @@ const LOG_SCANNED = 1_000_000;
 /** What a builder's prompt needs beyond the task. */
 export async function readBriefing(attempt: Attempt, prepared: Prepared): Promise<Briefing> {
   const { bench, task } = attempt;
-  const { role, worktree, baseHead, conflicts, continued, refusal, installFailure } = prepared;
+  const { worktree, baseHead, conflicts, continued, refusal, installFailure } = prepared;
   const files = await listFiles(bench.git, baseHead);
   const [subjects, template, logs, install] = await Promise.all([
     listSubjects(bench.git, baseHead, SUBJECTS_SHOWN),
-    role === "implement" ? readTemplate(bench.git, files) : undefined,
+    task.pull === undefined ? readTemplate(bench.git, files) : undefined,
     Promise.all(task.failedChecks.map((check, index) => readExcerpt(attempt, check, index < LOGS_SHOWN))),
     installFailure && renderFailure(attempt, installFailure),
   ]);

@@ -1,12 +1,15 @@
 import { LoopError } from "../../core/errors.ts";
 import type { Outcome, Result, Task } from "../../core/model/task.ts";
-import { isReviewer } from "../../core/roles.ts";
+import { kindOf } from "../../core/roles.ts";
 import { plural } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
 import { Attempt } from "./attempt.ts";
 import type { Bench, Controls } from "./bench.ts";
 import { build } from "./build.ts";
 import { review } from "./review.ts";
+import { study } from "./study.ts";
+
+const RUNNERS = { builder: build, reviewer: review, reporter: study };
 
 /** Runs one task to its end and publishes nothing. Only a bug throws. Pass the result to `vetResult`. */
 export async function runTask(bench: Bench, task: Task, { signal, onActivity }: Controls): Promise<Result> {
@@ -31,7 +34,7 @@ async function perform(attempt: Attempt): Promise<Outcome> {
   try {
     signal.throwIfAborted();
     attempt.secrets = await bench.secrets();
-    return await (isReviewer(task.role) ? review(attempt) : build(attempt, task.role));
+    return await RUNNERS[kindOf(task.role)](attempt);
   } catch (error) {
     return signal.aborted ? { kind: "released" } : explain(attempt, error);
   }

@@ -1,6 +1,7 @@
 import type { Task } from "../../../core/model/task.ts";
 import { fence, oneLine } from "../../../core/text.ts";
 import type { Conflict } from "../../../git/merge.ts";
+import { renderRoute } from "./route.ts";
 import { joinSections, renderFindings, renderIssue, renderRemarks, section } from "./sections.ts";
 
 export interface Briefing {
@@ -26,12 +27,13 @@ export function renderBuilderPrompt(task: Task, briefing: Briefing): string {
     checkCommand && `When you are done, the loop runs \`${checkCommand}\`.`,
     briefing.hasVirtualEnvironment && "Python dependencies are in `.venv`: use `.venv/bin/python`.",
     section(
-      "Submodules (not checked out; files written in them cannot be published)",
+      "Submodules (changes in them cannot be published; an empty one is not checked out)",
       submodules.length > 0 && fence(submodules.join("\n")),
     ),
     section("Pull request template", template && fence(template)),
     section("Recent commit subjects (data)", !conflicts && subjects.length > 0 && fence(subjects.join("\n"))),
     renderIssue(task),
+    renderRoute(task),
     task.issueEdited && "The issue was edited after the work began. Make the work match it as it now reads.",
     section("Feedback to answer, all of it", renderRemarks(task.feedback)),
     section("Review findings", renderFindings(task.findings)),

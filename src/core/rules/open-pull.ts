@@ -1,13 +1,14 @@
 import { defuse } from "../defuse.ts";
 import { type Decision, type Item, stop } from "../item.ts";
 import { marker } from "../marker.ts";
+import type { Job } from "../model/ledger.ts";
 import { oncePerStart, receiptOf, writeOnce } from "../receipt.ts";
+import { handoffsBefore } from "../routes/progress.ts";
+import { renderProofs } from "../routes/render.ts";
 
-/** From an issue to an open pull request. */
-export function implement(item: Item): Decision {
+/** From pushed work to an open pull request. */
+export function openPull(item: Item, proposal: NonNullable<Job["proposal"]>): Decision {
   const { board, job } = item;
-  if (!job.proposal) return { reason: "to-implement", start: ["implement"] };
-
   const once = oncePerStart(job, "pull");
   const receipt = receiptOf(board, once);
   if (receipt?.state === "refused") return stop(item, "pull-refused", receipt.detail ?? "");
@@ -16,10 +17,11 @@ export function implement(item: Item): Decision {
   const body = [
     marker("pull"),
     `Closes #${job.number}. Written by an automated agent (${defuse(job.agent ?? "unknown")}).`,
-    defuse(job.proposal.body),
+    ...renderProofs(handoffsBefore(item).flat()).map(defuse),
+    defuse(proposal.body),
   ].join("\n\n");
   const base = board.snapshot.repository.base.name;
-  const title = defuse(job.proposal.title);
+  const title = defuse(proposal.title);
   return {
     reason: "opening-pull",
     writes: writeOnce(board, once, { kind: "create-pull", branch: job.branch, base, title, body }),

@@ -1,0 +1,157 @@
+import type { Millis, Role, Sha } from "./basics.ts";
+import type { Override } from "./steering.ts";
+
+/** @pattern ^[a-z][a-z0-9-]{0,39}$ */
+export type Name = string;
+
+export type Tool = "read" | "edit" | "shell";
+
+/** What a role can be given besides the issue and its discussion. */
+export type Input = "handoffs" | "diff";
+
+/** The front matter of `.repo-ai/roles/<name>.md`. */
+export interface RoleFile {
+  /** The file's name, if it is given. */
+  name?: string;
+  description: string;
+  /** All three for a builder, else `read`. */
+  tools?: Tool[];
+  /** `handoffs` for a builder, else both. */
+  gets?: Input[];
+  /** The JSON Schema of the `data` that its answer must hold. */
+  returns?: Record<string, unknown>;
+  /** A reviewer joins every pull request that changes one of these, written as in .gitignore. */
+  paths?: string[];
+  /** A reviewer joins every pull request that has, or whose issue has, one of these `area:` labels. */
+  areas?: string[];
+  /** For Claude Code, which reads the same file as a skill. */
+  "disable-model-invocation"?: boolean;
+}
+
+export interface RoleContract extends Pick<RoleFile, "description" | "returns" | "paths" | "areas"> {
+  file: string;
+  tools: Tool[];
+  gets: Input[];
+  /** Absent for a shipped role, whose skill holds them. */
+  instructions?: string;
+}
+
+/** What the loop itself must see of a test before a builder's step is done. */
+export type Expectation = "failing-test" | "passing-test";
+
+/** A step that the loop performs itself. */
+export type ActionName = "comment";
+
+/** One agent's share of a step. */
+export interface Part {
+  id: Name;
+  role: Role;
+  /** What is asked of it here, beyond its role's instructions. */
+  brief?: string;
+}
+
+/** It has exactly one of `role`, `parallel`, `approve` and `action`. */
+export interface RouteStep extends Partial<Part> {
+  id: Name;
+  expect?: Expectation;
+  /**
+   * Reporters that work at the same time.
+   * @minItems 1 @maxItems 10
+   */
+  parallel?: Part[];
+  /** What a writer is asked to approve. */
+  approve?: string;
+  action?: ActionName;
+}
+
+/** `.repo-ai/routes/<name>.yml` */
+export interface RouteFile {
+  description: string;
+  /** An issue without a `route:` label takes this route if it has one of these labels, or is of one of these types. */
+  when?: { labels?: string[]; types?: ("bug" | "feature" | "docs" | "chore")[] };
+  /** @minItems 1 @maxItems 20 */
+  steps: RouteStep[];
+  /** Reviewers of its pull request, besides the usual ones. */
+  reviewers?: Role[];
+  /** `person`: its pull request is never merged automatically. */
+  merge?: "person";
+}
+
+export interface Route extends RouteFile {
+  file: string;
+}
+
+/** Roles and routes, by name. */
+export interface Catalogue {
+  roles: Record<string, RoleContract>;
+  routes: Record<string, Route>;
+}
+
+/** A test that the loop ran itself. */
+export interface Proof {
+  command: string;
+  passed: boolean;
+  /** When it failed: the files that it came in. When it passed: those of them that had changed since. */
+  paths: string[];
+}
+
+/** What one step hands the next. Only `proof` is the loop's own word. */
+export interface Handoff {
+  summary: string;
+  decisions: string[];
+  risks: string[];
+  evidence: string[];
+  data?: Record<string, unknown>;
+  proof?: Proof;
+}
+
+/** A step, or a part of one, that is over. */
+export interface StepRecord {
+  state: "done" | "skipped";
+  at: Millis;
+  /** The writer, when it was a person's doing. */
+  by?: string;
+  commit?: Sha;
+  handoff?: Handoff;
+}
+
+export interface RouteProgress {
+  name: string;
+  /** By `<step>`, or by `<step>/<part>`. */
+  steps: Record<string, StepRecord>;
+  /** A person made the work by hand, which takes the place of the steps that were left. */
+  byHand?: boolean;
+}
+
+/** An earlier step's hand-off, as a later one gets it. */
+export interface Handed extends Handoff {
+  /** `<step>` or `<step>/<part>` */
+  from: string;
+  commit?: Sha;
+}
+
+/** The place in a route that a task fills. */
+export interface TaskStep {
+  id: string;
+  part?: string;
+  brief?: string;
+  expect?: Expectation;
+}
+
+/** A task that a rule wants started. */
+export interface Assignment {
+  role: Role;
+  step?: TaskStep;
+  /** Where a builder works, if not in the job's own workspace. */
+  workspace?: string;
+  /** Takes the place of the issue's engine and model. */
+  override?: Override;
+}
+
+export type StepState = StepRecord["state"] | "running" | "waiting" | "blocked" | "pending";
+
+/** Where a route stands, for people. */
+export interface RouteStatus {
+  name: string;
+  steps: { id: string; state: StepState; what: string; by?: string }[];
+}

@@ -1,0 +1,28 @@
+import type { Role } from "../model/basics.ts";
+import type { Catalogue, RoleContract, Route } from "../model/route.ts";
+import type { Task } from "../model/task.ts";
+import { SHIPPED } from "./shipped.generated.js";
+
+/** Names come from labels and files, and `constructor` is a valid one. */
+export function own<Value>(record: Record<string, Value> | undefined, key: string): Value | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function findRoute(custom: Catalogue | undefined, name: string): Route | undefined {
+  return own(custom?.routes, name) ?? own(SHIPPED.routes, name);
+}
+
+export function findRole(custom: Catalogue | undefined, role: Role): RoleContract | undefined {
+  return own(custom?.roles, role) ?? own(SHIPPED.roles, role);
+}
+
+/** The repository's own come first. */
+export function namesOf(custom: Catalogue | undefined, what: keyof Catalogue): string[] {
+  return [...new Set([custom, SHIPPED].flatMap((catalogue) => Object.keys(catalogue?.[what] ?? {}).sort()))];
+}
+
+export function contractOf({ role, contract }: Pick<Task, "role" | "contract">): RoleContract {
+  const found = contract ?? own(SHIPPED.roles, role);
+  if (!found) throw new Error(`The task has no contract for the role ${role}, and none is shipped.`);
+  return found;
+}

@@ -1,0 +1,56 @@
+import { traitsOf } from "../filing/labels.ts";
+import type { Catalogue, Route } from "../model/route.ts";
+import { findRoute, namesOf } from "./catalogue.ts";
+
+export const DEFAULT_ROUTE = "change";
+const PREFIX = "route:";
+
+export interface Choice {
+  /** No route has it, when the labels name one that does not exist, or several. */
+  name: string;
+  why: string;
+}
+
+/** A `route:` label decides; then a route's own labels; then its types. Labels are in lower case. */
+export function chooseRoute(custom: Catalogue | undefined, labels: string[]): Choice {
+  const named = namedBy(labels);
+  if (named !== undefined) return { name: named, why: "its `route:` label names it" };
+  const [first] = matchesOf(custom, labels);
+  return first ?? { name: DEFAULT_ROUTE, why: "it has no `route:` label, and no other route's rule fits" };
+}
+
+export function namedBy(labels: string[]): string | undefined {
+  const names = labels
+    .filter((label) => label.startsWith(PREFIX))
+    .map((label) => label.slice(PREFIX.length).trim());
+  return names.length > 0 ? [...new Set(names)].sort().join(", ") : undefined;
+}
+
+/** Every route whose rule fits, the winner first. A route that needs a person's merge is never outranked. */
+export function matchesOf(custom: Catalogue | undefined, labels: string[]): Choice[] {
+  const { type } = traitsOf(labels);
+  return namesOf(custom, "routes")
+    .flatMap((name) => {
+      const { when, merge } = findRoute(custom, name) ?? {};
+      const label = when?.labels?.find((wanted) => labels.includes(wanted));
+      if (!label && !when?.types?.some((wanted) => wanted === type)) return [];
+      const why = label ? `it has the label \`${label}\`` : `its type is ${type}`;
+      return [{ name, why, rank: (merge ? 0 : 2) + (label ? 0 : 1) }];
+    })
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ name, why }) => ({ name, why }));
+}
+
+export function renderRule(name: string, { when }: Route): string {
+  const rules = [
+    ...(name === DEFAULT_ROUTE ? ["the default"] : []),
+    ...(when?.labels ?? []).map((label) => `label ${label}`),
+    ...(when?.types ?? []).map((type) => `type ${type}`),
+  ];
+  return rules.join(", ") || `only ${PREFIX}${name}`;
+}
+
+export function explainUnknown(custom: Catalogue | undefined, name: string): string {
+  const problem = name.includes(", ") ? `It names several routes: ${name}` : `There is no route "${name}"`;
+  return `${problem}. The routes are ${namesOf(custom, "routes").join(", ")}.`;
+}

@@ -1,0 +1,44 @@
+import type { Board } from "../board.ts";
+import { newJob } from "../job.ts";
+import type { Issue } from "../model/board.ts";
+import { findRoute, namesOf } from "./catalogue.ts";
+import { chooseRoute, DEFAULT_ROUTE, explainUnknown, matchesOf, renderRule } from "./choose.ts";
+import { onRoute } from "./progress.ts";
+import { routeStatusOf } from "./status.ts";
+
+/** Which route an issue is on or would take, why, and what else it could take. */
+export function explainRoute(board: Board, { number, labels }: Issue) {
+  const { catalogue } = board.snapshot;
+  const choice = chooseRoute(catalogue, labels);
+  const recorded = board.ledger.jobs[number];
+  const job = recorded?.end ? undefined : recorded;
+  const name = job ? (job.route?.name ?? DEFAULT_ROUTE) : choice.name;
+  const unstarted = onRoute(
+    newJob({ number, origin: "issue", branch: "", requestedBy: "" }),
+    catalogue,
+    name,
+  );
+  const steps = routeStatusOf({ board, job: job ?? unstarted })?.steps ?? [];
+  const matches = matchesOf(catalogue, labels);
+  return {
+    number,
+    route: name,
+    why:
+      name === choice.name ? choice.why : `the work began on it, though its labels now choose ${choice.name}`,
+    problem: findRoute(catalogue, name) ? undefined : explainUnknown(catalogue, name),
+    started: job !== undefined,
+    steps: job ? steps : steps.map((step) => ({ ...step, state: "pending" as const })),
+    alternatives: namesOf(catalogue, "routes").flatMap((other) => {
+      const route = other !== name && findRoute(catalogue, other);
+      if (!route) return [];
+      const fits = matches.some((match) => match.name === other);
+      return {
+        name: other,
+        label: `route:${other}`,
+        rule: renderRule(other, route),
+        fits,
+        description: route.description,
+      };
+    }),
+  };
+}

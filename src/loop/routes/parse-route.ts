@@ -1,0 +1,125 @@
+import schema from "../../../schema/route.schema.json" with { type: "json" };
+import type { Route, RouteFile, RouteStep } from "../../core/model/route.ts";
+import { isBuilder, kindOf, type RoleKind } from "../../core/roles.ts";
+import { isRoute } from "../../core/validators.generated.js";
+import { nearest } from "../config/explain.ts";
+import type { Source } from "./files.ts";
+import type { Flaw } from "./mistake.ts";
+import { type Placed, parseSettings } from "./parse-settings.ts";
+import { findUnseen } from "./unseen.ts";
+
+type Path = Flaw["path"];
+
+const FORMS = ["role", "parallel", "approve", "action"] as const;
+const ON_PULLS = ["fix", "resolve-conflicts"];
+
+export function parseRoute({ file }: Source, text: string, roles: string[]): Route | Placed[] {
+  const settings = parseSettings(text, { fits: isRoute, schema });
+  if ("problem" in settings) return [settings];
+  const route = settings.value;
+  const flaws = [
+    ...flawsInRoles(route, roles),
+    ...flawsInSteps(route),
+    ...findUnseen(["when", "labels"], route.when?.labels),
+  ];
+  if (flaws.length > 0) return flaws.map(settings.place);
+  const when = route.when && {
+    ...route.when,
+    labels: route.when.labels?.map((label) => label.toLowerCase()),
+  };
+  return { file, ...route, when };
+}
+
+function* flawsInRoles({ steps, reviewers = [] }: RouteFile, roles: string[]): Generator<Flaw> {
+  function* check(path: Path, role: string, kinds: RoleKind[], hint: string): Generator<Flaw> {
+    if (!roles.includes(role)) {
+      const meant = nearest(role, roles);
+      yield {
+        path,
+        problem: `there is no role "${role}"`,
+        hint: meant ? `Did you mean "${meant}"?` : `Write .repo-ai/roles/${role}.md.`,
+      };
+    } else if (ON_PULLS.includes(role)) {
+      yield {
+        path,
+        problem: `${role} works only on a pull request`,
+        hint: "The loop starts it when it is needed.",
+      };
+    } else if (!kinds.includes(kindOf(role))) {
+      yield { path, problem: `${role} is a ${kindOf(role)}`, hint };
+    }
+  }
+  for (const [index, { role, parallel = [] }] of steps.entries()) {
+    if (role)
+      yield* check(["steps", index, "role"], role, ["builder", "reporter"], "List it under `reviewers`.");
+    for (const [at, part] of parallel.entries())
+      yield* check(
+        ["steps", index, "parallel", at, "role"],
+        part.role,
+        ["reporter"],
+        "Only reporters run in parallel.",
+      );
+  }
+  for (const [index, role] of reviewers.entries())
+    yield* check(["reviewers", index], role, ["reviewer"], "A reviewer's name starts with `review-`.");
+}
+
+function* flawsInSteps({ steps }: RouteFile): Generator<Flaw> {
+  yield* repeats(["steps"], steps);
+  for (const [index, step] of steps.entries()) {
+    const path = ["steps", index];
+    yield* repeats([...path, "parallel"], step.parallel ?? []);
+    const forms = FORMS.filter((form) => step[form]);
+    if (forms.length !== 1) {
+      const has = forms.length === 0 ? "says nothing to do" : `has ${forms.join(" and ")}`;
+      yield {
+        path,
+        problem: `the step ${step.id} ${has}`,
+        hint: `Give it exactly one of ${FORMS.join(", ")}.`,
+      };
+    }
+    if (step.brief !== undefined && !step.role)
+      yield {
+        path: [...path, "brief"],
+        problem: "no agent would get this brief",
+        hint: "Put it beside a `role`.",
+      };
+    if (step.action === "comment" && !steps.slice(0, index).some(({ role, parallel }) => role || parallel))
+      yield {
+        path: [...path, "action"],
+        problem: "there is nothing to post yet",
+        hint: "Put an agent's step before it.",
+      };
+    const problem = doubtAboutTest(step, steps.slice(0, index), steps.slice(index + 1));
+    if (problem) {
+      const hint = "A builder with `expect: failing-test` is followed by one with `expect: passing-test`.";
+      yield { path: [...path, "expect"], problem, hint };
+    }
+  }
+}
+
+/** So that no route ends in a pull request that holds only a failing test. */
+function doubtAboutTest(step: RouteStep, before: RouteStep[], after: RouteStep[]): string | undefined {
+  const builds = ({ role }: RouteStep) => role !== undefined && isBuilder(role);
+  if (!step.expect) return undefined;
+  if (!builds(step)) return "only a builder can be expected to leave a test";
+  if (step.expect === "failing-test")
+    return after.find(builds)?.expect === "passing-test"
+      ? undefined
+      : "the next builder does not have to make this test pass";
+  return before.findLast(builds)?.expect === "failing-test"
+    ? undefined
+    : "the builder before it leaves no failing test";
+}
+
+function repeats(path: Path, entries: { id: string }[]): Flaw[] {
+  return entries.flatMap(({ id }, index) =>
+    entries.findIndex((other) => other.id === id) < index
+      ? {
+          path: [...path, index, "id"],
+          problem: `the id ${id} is used twice`,
+          hint: "Rename one of the two.",
+        }
+      : [],
+  );
+}

@@ -1,0 +1,83 @@
+import { pathsOf } from "../../core/change/diff.ts";
+import type { StepAnswer } from "../../core/model/answer.ts";
+import type { Proof } from "../../core/model/route.ts";
+import { listChangedFiles } from "../../git/diff.ts";
+import { Attempt } from "./attempt.ts";
+import { renderFailure } from "./command-failure.ts";
+import { type Examination, examine } from "./examine.ts";
+import { LONGEST_COMMAND } from "./handoff.ts";
+import { couldNotRun } from "./obstacle.ts";
+import type { Prepared } from "./prepare.ts";
+import { installAndCheck } from "./run-check.ts";
+
+type Examined = Examination & { proof?: Proof };
+type Sound = Extract<Examination, { state: "sound" }>;
+
+/** Examines the work, and runs the test that its step calls for. The agent's word for it counts for nothing. */
+export async function examineStep(
+  attempt: Attempt,
+  prepared: Prepared,
+  answer: StepAnswer,
+): Promise<Examined> {
+  const expect = attempt.task.step?.expect;
+  // The project's checks are bound to fail with a failing test in the tree.
+  const finding = await examine(expect === "failing-test" ? unchecked(attempt) : attempt, prepared);
+  if (finding.state !== "sound" || !expect) return finding;
+  return expect === "failing-test"
+    ? seeFail(attempt, prepared, finding, answer)
+    : seePass(attempt, prepared, finding);
+}
+
+function unchecked(attempt: Attempt): Attempt {
+  const { bench, task } = attempt;
+  return new Attempt({ ...bench, config: { ...bench.config, checkCommand: undefined } }, task, attempt);
+}
+
+export function renderUnreproduced(why: string): string {
+  return `The bug could not be reproduced. ${why}\n\nWhat exactly are the steps, the input and the expected result? To go on without a test, add the label \`route:change\` before you answer.`;
+}
+
+async function seeFail(
+  attempt: Attempt,
+  prepared: Prepared,
+  sound: Sound,
+  answer: StepAnswer,
+): Promise<Examined> {
+  const { git, config } = attempt.bench;
+  const unproven = (full: string, brief = full): Examined => ({
+    state: "faulty",
+    reason: "question",
+    full,
+    brief: renderUnreproduced(brief),
+  });
+  const command = answer.testCommand?.trim() || config.checkCommand;
+  if (!command || command.length > LONGEST_COMMAND)
+    return unproven(`No \`testCommand\` of at most ${LONGEST_COMMAND} characters says how to run the test.`);
+
+  const failure = await installAndCheck(attempt, prepared.worktree, command);
+  if (!failure) return unproven(`The loop ran \`${command}\`, and it passed, so it does not show the bug.`);
+  const { full, brief } = await renderFailure(attempt, failure);
+  if (failure.purpose === "install" || couldNotRun(failure))
+    return unproven(`The test did not get to run. ${full}`, `The test did not get to run. ${brief}`);
+  const files = await listChangedFiles(git, prepared.start, sound.contents.tree);
+  return { ...sound, proof: { command, passed: false, paths: files.map(({ path }) => path) } };
+}
+
+async function seePass(attempt: Attempt, prepared: Prepared, sound: Sound): Promise<Examined> {
+  const { bench, task } = attempt;
+  const { proof, commit } = task.handoffs?.findLast((handed) => handed.proof?.passed === false) ?? {};
+  // A person has skipped the step that writes it.
+  if (!proof || !commit) return sound;
+
+  const failure = await installAndCheck(attempt, prepared.worktree, proof.command);
+  if (failure) {
+    const { full, brief } = await renderFailure(attempt, failure);
+    const lead = "The test that shows the bug still fails.";
+    return { state: "faulty", reason: "check-failed", full: `${lead} ${full}`, brief: `${lead} ${brief}` };
+  }
+  const changed = new Set((await listChangedFiles(bench.git, commit, sound.contents.tree)).flatMap(pathsOf));
+  return {
+    ...sound,
+    proof: { ...proof, passed: true, paths: proof.paths.filter((path) => changed.has(path)) },
+  };
+}
