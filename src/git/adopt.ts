@@ -1,14 +1,14 @@
 import { realpath } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { LoopError } from "../core/errors.ts";
 import type { Sha } from "../core/model/basics.ts";
 import { LOOP_IDENTITY } from "./commit.ts";
 import { fetchCommits } from "./fetch.ts";
-import { ifPresent, listFolder, readText } from "./files.ts";
+import { ifPresent } from "./files.ts";
 import type { Git } from "./git.ts";
 import { readTreeOf } from "./objects.ts";
 import { type Contents, moveHead, readContents, resetFiles } from "./working-files.ts";
-import type { Worktree } from "./worktree.ts";
+import { listRecords, type Worktree } from "./worktree.ts";
 
 /** A worktree or a branch of the user's. It is only ever read. */
 export interface Source {
@@ -44,13 +44,10 @@ export async function copySource(git: Git, worktree: Worktree, { head, tree }: C
   await moveHead(git, worktree, head);
 }
 
-async function findRecords({ checkout: { root, gitDir } }: Git, path: string): Promise<string | undefined> {
-  if (path === (await realpath(root))) return gitDir;
-  for (const id of await listFolder(join(gitDir, "worktrees"))) {
-    const adminDir = join(gitDir, "worktrees", id);
-    const pointer = await readText(join(adminDir, "gitdir"));
-    if (pointer && path === (await ifPresent(realpath(dirname(resolve(adminDir, pointer)))))) return adminDir;
-  }
+async function findRecords(git: Git, path: string): Promise<string | undefined> {
+  const { root, gitDir } = git.checkout;
+  for (const record of [{ path: root, adminDir: gitDir }, ...(await listRecords(git))])
+    if (path === (await ifPresent(realpath(record.path)))) return record.adminDir;
   return undefined;
 }
 

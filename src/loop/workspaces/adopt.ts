@@ -14,7 +14,7 @@ import { findWorktree, placeOf, updateNotes, type Worktree } from "../../git/wor
 import type { LocalLoop } from "../open-loop.ts";
 import { addWorkspace } from "../task/add-workspace.ts";
 import type { Controls, Workshop } from "../task/bench.ts";
-import { requireFreeName } from "./create.ts";
+import { requireOwnName } from "./create.ts";
 import { requireWorkspace } from "./find.ts";
 import { occupy } from "./occupy.ts";
 import { askBoard, readStanding } from "./standing.ts";
@@ -63,7 +63,7 @@ export async function adoptWorkspace(
       await updateNotes(await requireWorkspace(git, name), { ...notes, expiresAt: undefined });
       return { ...adopted, copied: false, skipped: [] };
     }
-    if (!job) await requireFreeName(git, name);
+    if (!job) await requireOwnName(git, name);
     const arrive = async (worktree: Worktree) => {
       await copySource(git, worktree, source.contents);
       await updateNotes(worktree, notes);

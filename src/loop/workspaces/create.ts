@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { LoopError } from "../../core/errors.ts";
 import type { Millis } from "../../core/model/basics.ts";
 import type { Git } from "../../git/git.ts";
+import { requireFreeName } from "../../git/snapshots/restore.ts";
 import { switchToOwnBranch } from "../../git/workspaces.ts";
-import { findWorktree, placeOf, readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
+import { readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
 import { type AddedWorkspace, addWorkspace } from "../task/add-workspace.ts";
 import type { Controls, Workshop } from "../task/bench.ts";
 import { occupy } from "./occupy.ts";
@@ -16,7 +16,7 @@ export function createWorkspace(
 ): Promise<AddedWorkspace> {
   const { git } = workshop;
   return occupy(git, name, "command", async () => {
-    await requireFreeName(git, name);
+    await requireOwnName(git, name);
     return addWorkspace(workshop, name, {
       ...controls,
       async arrive(worktree) {
@@ -34,11 +34,12 @@ export async function keepWorkspace(worktree: Worktree): Promise<boolean> {
   return true;
 }
 
-export async function requireFreeName(git: Git, name: string): Promise<void> {
-  const hint = "Choose another name.";
-  if (/^(\d+$|ai-\d+(-|$))/.test(name))
-    throw new LoopError("bad-workspace-name", `${name} would be taken for an issue.`, { hint, usage: true });
-  const { path } = placeOf(git, name);
-  if (existsSync(path) || (await findWorktree(git, name)))
-    throw new LoopError("workspace-taken", `${path} is there already.`, { hint, usage: true });
+export async function requireOwnName(git: Git, name: string): Promise<void> {
+  if (/^(\d+$|ai-\d+(-|$))/.test(name)) {
+    throw new LoopError("bad-workspace-name", `${name} would be taken for an issue.`, {
+      hint: "Choose another name.",
+      usage: true,
+    });
+  }
+  await requireFreeName(git, name);
 }

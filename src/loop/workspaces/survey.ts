@@ -16,7 +16,7 @@ import {
 import { ifPresent } from "../../git/files.ts";
 import type { Git } from "../../git/git.ts";
 import { readUnpublished } from "../../git/unpublished.ts";
-import { listWorkspaces } from "../../git/workspaces.ts";
+import { listRemoved, listWorkspaces } from "../../git/workspaces.ts";
 import { findWorktree, readBranch, readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
 import { lastKnownLedger } from "./find.ts";
 import { listOccupants } from "./occupy.ts";
@@ -39,6 +39,14 @@ export interface Survey extends Unpublished {
   processes: Pick<Resident, "pid" | "command">[];
   /** Why its files could not be read. */
   problem?: string;
+}
+
+/** A removed workspace that can still be restored. */
+export interface Removed {
+  name: string;
+  snapshot: string;
+  removedAt: Millis;
+  keptUntil: Millis;
 }
 
 const FILES_DATED = 1000;
@@ -87,6 +95,15 @@ export async function surveyWorkspace(git: Git, worktree: Worktree, ledger: Ledg
     ports: residents.flatMap(({ ports, ...resident }) => ports.map((port) => ({ port, ...resident }))),
     processes: residents.map(({ pid, command }) => ({ pid, command })),
   };
+}
+
+export async function surveyRemoved(git: Git): Promise<Removed[]> {
+  return (await listRemoved(git)).map(({ name, snapshot, keptUntil }) => ({
+    name,
+    snapshot: snapshot.id,
+    removedAt: snapshot.savedAt,
+    keptUntil,
+  }));
 }
 
 /** Names those that have gone unused for a day, each once. */
