@@ -1,10 +1,10 @@
 import type { Millis } from "../../core/model/basics.ts";
 import { cut, oneLine, plural } from "../../core/text.ts";
-import { MINUTE } from "../../core/time.ts";
+import { MINUTE, renderMinutes } from "../../core/time.ts";
 import { renderUnpublished } from "../../core/workspaces/state.ts";
 import type { Stopped } from "../../loop/workspaces/stop.ts";
 import type { Survey } from "../../loop/workspaces/survey.ts";
-import { renderMinutes, renderStamp, renderTable } from "./figures.ts";
+import { renderStamp, renderTable } from "./figures.ts";
 
 const FILES_SHOWN = 20;
 const LONGEST_DETAIL = 300;

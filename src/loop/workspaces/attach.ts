@@ -135,7 +135,7 @@ async function conversationIn(
       usage: true,
     });
   }
-  await engine.verify();
+  await Promise.all([worker.verify(), engine.verify()]);
   return async (worktree) => (await worker.attach(worktree, { signal, override })).exitCode === 0;
 }
 
