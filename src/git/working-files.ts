@@ -18,8 +18,8 @@ export interface Contents {
   tree: Sha;
   /** Untracked repositories, which a tree cannot hold. */
   nested: string[];
-  /** The files in the tree that the index does not have. */
-  added?: string[];
+  /** The paths that were read from the disk, since the index lacks them or is out of date. */
+  edited?: string[];
   /** New or changed files that belong in Git LFS. The tree holds them whole, and not as pointers. */
   lfsFiles?: string[];
 }
@@ -63,7 +63,7 @@ export async function indexContents(git: Git, worktree: Worktree, index: string)
 
   await run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: fields(present) });
   const lfsFiles = await inlineNewLfsFiles(git, run, present, merging ? [head, merging] : [head]);
-  return { head, merging, tree: await run(["write-tree"]), nested, added: untracked, lfsFiles };
+  return { head, merging, tree: await run(["write-tree"]), nested, edited: present, lfsFiles };
 }
 
 /** Untracked repositories. */

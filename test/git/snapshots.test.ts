@@ -81,6 +81,18 @@ test("an ignored file that a restore overwrites or would expose comes back when 
   expect([read(path, "settings.json"), read(path, "key.pem")]).toEqual(["mine", "secret"]);
 });
 
+test("what a filter or a line-ending rule would drop comes back", async () => {
+  const { git, root, run, path } = await setUp();
+  run(root, "config", "filter.strip.clean", "sed /output/d");
+  const files = { "a.txt": "one\r\ntwo\r\n", "notes.nb": "code\noutput\n" };
+  writeFiles(path, { ...files, ".gitattributes": "* text=auto\n*.nb filter=strip\n" });
+
+  await removeWorkspace(git, NAME);
+  await restoreWorkspace(git, NAME);
+
+  expect(Object.keys(files).map((name) => read(path, name))).toEqual(Object.values(files));
+});
+
 test("a conflict is still one after a restore", async () => {
   const { git, run, commit, first, path } = await setUp();
   const theirs = commit(path, { "a.txt": "theirs\n" });

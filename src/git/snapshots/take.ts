@@ -8,6 +8,7 @@ import type { Git } from "../git.ts";
 import { hasCommit, readTreeOf } from "../objects.ts";
 import { type Contents, readContents } from "../working-files.ts";
 import { isWhole, readBranch, readNotes, type Worktree } from "../worktree.ts";
+import { listFilteredFiles } from "./filtered.ts";
 import { type Cause, SAVES, type Save, type SaveNotes, STAGED } from "./model.ts";
 import { listConversationFiles, listUnfollowedFiles } from "./private-files.ts";
 import { type Location, writePrivatePart } from "./private-part.ts";
@@ -41,8 +42,11 @@ export async function takeSnapshot(
     });
   }
   const { head, merging, tree } = contents;
-  const inTree = new Set(contents.added);
-  const outside = unfollowed.filter((path) => !inTree.has(path));
+  const inTree = new Set(contents.edited);
+  const outside = [
+    ...(await listFilteredFiles(git, worktree, contents)),
+    ...unfollowed.filter((path) => !inTree.has(path)),
+  ];
   const files = cause === "task" ? await chooseAffordable(worktree, outside) : outside;
 
   // Snapshots are ordered by this, so no two of one process share it.
