@@ -3,11 +3,13 @@ import { bodyLimit } from "hono/body-limit";
 import { LoopError } from "../core/errors.ts";
 import { trendOf } from "../core/seeing/trend.ts";
 import type { Hub } from "../loop/hub/hub.ts";
+import { findSnapshots } from "../loop/workspaces/snapshots.ts";
 import { refuse } from "./access.ts";
 import { viewDiff, viewIssue } from "./issue.ts";
 import { badRequest, type Fields, give, textOf } from "./orders.ts";
 import { nowOf, type Overview } from "./overview.ts";
 import { streamLog, streamOverview } from "./streams.ts";
+import type { SnapshotView } from "./wire.ts";
 
 const LARGEST_BODY = 64 * 1024;
 /** The ledger keeps no more. */
@@ -62,6 +64,10 @@ export function apiOf(hub: Hub, overview: Overview): Hono {
   api.get(`${ISSUE}/diff`, async (c) => {
     const { loop, job } = issueOf(hub, c);
     return c.json(await viewDiff(loop, job));
+  });
+  api.get(`${ISSUE}/snapshots`, async (c) => {
+    const { loop, number } = issueOf(hub, c);
+    return c.json<SnapshotView[]>(await findSnapshots(loop.git, number));
   });
   return api;
 }

@@ -1,4 +1,5 @@
 import { traitsOf } from "../core/filing/labels.ts";
+import type { Ledger } from "../core/model/ledger.ts";
 import type { Status } from "../core/model/plan.ts";
 import { needsOf } from "../core/seeing/attention.ts";
 import { finishedIn } from "../core/seeing/statuses.ts";
@@ -14,7 +15,7 @@ export type Entries = Map<string, string>;
 /** All that the page's main views show, from what the loops last saw. */
 export class Overview {
   readonly #hub: Hub;
-  readonly #boards = new WeakMap<Seen, { items: [string, string][]; needs: number[] }>();
+  readonly #boards = new WeakMap<Seen, { ledger: Ledger; items: [string, string][]; needs: number[] }>();
   /** The ledger has no titles, and a finished issue leaves the plan. */
   readonly #titles = new Map<string, Map<number, string>>();
   /** Rises whenever the entries may have changed. */
@@ -43,21 +44,24 @@ export class Overview {
       keyed("capacity", { kind: "capacity", value: { workers, quotas: this.#hub.quotas() } }),
     ]);
     for (const tenant of this.#hub.tenants()) {
-      const { items = [], needs = [] } = tenant.seen ? this.#boardOf(tenant.name, tenant.seen) : {};
+      const { items = [], needs = [] } = tenant.seen ? this.#boardOf(tenant, tenant.seen) : {};
       entries.set(...keyed(tenant.name, { kind: "repository", value: viewOf(tenant, needs) }));
       for (const item of items) entries.set(...item);
     }
     return entries;
   }
 
-  #boardOf(repository: string, seen: Seen) {
+  #boardOf({ name: repository, loop }: Tenant, seen: Seen) {
+    // A hand-over is recorded after the tick that made it.
+    const ledger = loop?.ledger.last() ?? seen.snapshot.ledger;
     const known = this.#boards.get(seen);
-    if (known) return known;
-    const { snapshot, plan } = seen;
+    if (known?.ledger === ledger) return known;
+    const { plan } = seen;
+    const snapshot = { ...seen.snapshot, ledger };
     const { issues, pulls } = snapshot.index;
     const labelsOf = new Map([...issues, ...pulls].map(({ number, labels }) => [number, labels]));
     const needs = new Map(needsOf(snapshot, plan.items).map((need) => [need.number, need]));
-    const items = this.#statusesOf(repository, seen).map((status) => {
+    const items = this.#statusesOf(repository, { snapshot, plan }).map((status) => {
       const labels = labelsOf.get(status.number) ?? [];
       const need = needs.get(status.number);
       const value: ItemView = {
@@ -70,7 +74,7 @@ export class Overview {
       };
       return keyed(`${repository}#${status.number}`, { kind: "item", value });
     });
-    const board = { items, needs: [...needs.keys()] };
+    const board = { ledger, items, needs: [...needs.keys()] };
     this.#boards.set(seen, board);
     return board;
   }
@@ -102,10 +106,11 @@ function keyed(key: string, entry: Entry): [string, string] {
 }
 
 function viewOf(tenant: Tenant, needs: number[]): RepositoryView {
-  const { name, state, problem, seen } = tenant;
+  const { name, inCheckout, state, problem, seen } = tenant;
   const pause = seen && steeringOf(seen.snapshot.ledger).pauses["*"];
   return {
     name,
+    inCheckout,
     state,
     problem,
     url: seen?.snapshot.repository.url,

@@ -26,6 +26,8 @@ export interface Agent {
 
 export interface RepositoryView {
   name: string;
+  /** It runs because the dashboard was started in its checkout, and so cannot be removed. */
+  inCheckout?: boolean;
   state: "starting" | "running" | "broken";
   problem?: { message: string; hint?: string; retryAt?: Millis };
   url?: string;
@@ -95,4 +97,14 @@ export interface DiffView {
   })[];
   /** Files that did not fit. */
   more: number;
+}
+
+export interface SnapshotView {
+  id: string;
+  takenAt: Millis;
+  keptUntil: Millis;
+  cause?: string;
+  /** Absent when it is damaged. */
+  head?: string;
+  message?: string;
 }

@@ -5,12 +5,12 @@ import { execa } from "execa";
 import { ISSUES } from "./issues.ts";
 import type { Stage } from "./stage.ts";
 
-const BIN = fileURLToPath(new URL("../../dist/repo-ai.js", import.meta.url));
+export const BIN = fileURLToPath(new URL("../../dist/repo-ai.js", import.meta.url));
 
 /** Far more than it takes, even on a busy machine. */
 const DEADLINE = 10 * 60_000;
 
-function repoAi({ checkout, env }: Stage, signal: AbortSignal) {
+export function repoAi({ checkout, env }: Stage, signal: AbortSignal) {
   const { TERM, NO_COLOR, TZ } = process.env;
   return execa({
     cwd: checkout,

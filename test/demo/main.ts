@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
 import { bundle } from "../../scripts/bundle.ts";
 import { compileValidators } from "../../scripts/compile-validators.ts";
 import { installClaude } from "../support/claude.ts";
+import { showDashboard } from "./dashboard.ts";
 import { ask, runLoop, trySandbox } from "./drive.ts";
 import { ISSUES, openIssues } from "./issues.ts";
 import { caution, introduce, note, showCommand, showIssues, showOutcomes } from "./narrate.ts";
@@ -9,6 +11,10 @@ import { onStage, type Stage } from "./stage.ts";
 import { type Outcome, verify } from "./verify.ts";
 
 const READING_TIME = 4000;
+
+const { values: options } = parseArgs({
+  options: { dashboard: { type: "boolean" }, screenshot: { type: "string" } },
+});
 
 const interruption = new AbortController();
 const { signal } = interruption;
@@ -22,9 +28,11 @@ async function play(stage: Stage): Promise<Outcome[]> {
     caution(`${trouble}\nThe demo alone goes on WITHOUT the sandbox: its agents only follow a script.`);
   else note("The sandbox is on: agents get their own worktree, and no way to GitHub.");
   showIssues(stage.github.repo, openIssues(stage.github));
+  const flags = trouble ? ["--no-sandbox"] : [];
+  if (options.dashboard) return showDashboard(stage, flags, options.screenshot, signal);
   if (process.stdout.isTTY) await sleep(READING_TIME, undefined, { signal });
 
-  const run = trouble ? ["run", "--no-sandbox"] : ["run"];
+  const run = ["run", ...flags];
   showCommand(run);
   note("(The demo presses Ctrl-C when the work is done.)");
   const endedWell = await runLoop(stage, run, signal);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { bash, type Conversation, type Reply, read, type Script, write } from "../support/scripted-model.ts";
+import { UNCLEAR } from "./issues.ts";
 import { UNESCAPED, WORK } from "./work.ts";
 
 /** Milliseconds a reply, so that a person can follow what the agents do. */
@@ -18,6 +19,8 @@ export const playModel: Script = async (conversation) => {
 
 function build(conversation: Conversation): Reply[] {
   const { role, prompt, toolResults } = conversation;
+  const isUnanswered = issueOf(conversation) === UNCLEAR.number && prompt === conversation.latest;
+  if (isUnanswered) return [{ answer: { outcome: "question", summary: UNCLEAR.question } }];
   const work = WORK.find(
     (work) => work.role === role && work.issue === issueOf(conversation) && prompt.includes(work.cue),
   );

@@ -1,4 +1,4 @@
-import { ISSUES } from "./issues.ts";
+import { ISSUES, UNCLEAR } from "./issues.ts";
 import { testFile } from "./project.ts";
 
 /** What a builder does in one task. */
@@ -27,6 +27,18 @@ const truncate = (cut: string) => `export function truncate(text, length) {
 `;
 
 export const WORK: Work[] = [
+  {
+    role: "implement",
+    issue: UNCLEAR.number,
+    cue: UNCLEAR.body,
+    summary: "Added titleCase(). The script does the same whatever the answer.",
+    runs: "test/title-case.test.js",
+    files: {
+      "src/title-case.js":
+        "export const titleCase = (text) => text.replace(/\\b\\w/g, (first) => first.toUpperCase());\n",
+      "test/title-case.test.js": testFile("titleCase", "title-case", [["titleCase('one two')", "One Two"]]),
+    },
+  },
   {
     role: "implement",
     issue: ISSUES.clean,

@@ -59,7 +59,9 @@ function Need({ live, item }: { live: Live; item: ItemView }) {
       </div>
       <div>
         <b class="dot">
-          <Prose text={text} />
+          <span>
+            <Prose text={text} />
+          </span>
         </b>
         <p class="evidence">{evidence.join(" · ")}</p>
         {!verbOf(item) && (

@@ -6,7 +6,7 @@ import type { Live } from "./live.ts";
 import { Modal } from "./modal.tsx";
 import { Empty, Problem, Prose } from "./notices.tsx";
 import { OrderButton } from "./orders.tsx";
-import { Link } from "./place.tsx";
+import { go, Link } from "./place.tsx";
 import { useSubmit } from "./submit.ts";
 import { Table } from "./table.tsx";
 
@@ -15,6 +15,8 @@ const LOOKS = { starting: "working", running: "ready", broken: "blocked" };
 export function Repositories({ live: { repositories, now } }: { live: Live }) {
   const [leaving, setLeaving] = useState<string>();
   const { busy, failure, onSubmit } = useSubmit(async (data, form) => {
+    // With no repository this view stands in for every other, and must not vanish as the first arrives.
+    go({ view: "repositories" }, "replaceState");
     await send("POST", "repositories", { name: data.get("name") });
     form.reset();
   });
@@ -46,7 +48,7 @@ export function Repositories({ live: { repositories, now } }: { live: Live }) {
         <Table
           head={["Repository", "State", "Needs you", "Agents", "Last tick", "Actions"]}
           rows={repositories.map((repository) => {
-            const { name, needs, agents, at, paused } = repository;
+            const { name, needs, agents, at, paused, inCheckout } = repository;
             return [
               name,
               <Link key="name" class="title" to={{ view: "", repository: name }}>
@@ -59,9 +61,11 @@ export function Repositories({ live: { repositories, now } }: { live: Live }) {
               <span key="actions" class="row">
                 {at !== undefined && !paused && <OrderButton verb="pause" repository={name} />}
                 {at !== undefined && <OrderButton verb="resume" repository={name} />}
-                <button type="button" onClick={() => setLeaving(name)}>
-                  Remove
-                </button>
+                {!inCheckout && (
+                  <button type="button" onClick={() => setLeaving(name)}>
+                    Remove
+                  </button>
+                )}
               </span>,
             ];
           })}

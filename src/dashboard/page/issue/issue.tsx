@@ -13,6 +13,8 @@ import type { PageVerb } from "../verbs.ts";
 import { Diff } from "./diff.tsx";
 import { Log } from "./log.tsx";
 import type { PanelProps } from "./panel.ts";
+import { Route } from "./route.tsx";
+import { Snapshots } from "./snapshots.tsx";
 import { Timeline } from "./timeline.tsx";
 import { Verdicts } from "./verdicts.tsx";
 
@@ -21,6 +23,7 @@ const PANELS = new Map<string, ComponentType<PanelProps>>([
   ["log", Log],
   ["diff", Diff],
   ["verdicts", Verdicts],
+  ["snapshots", Snapshots],
 ]);
 
 const close = () => go({ issue: "", tab: "" });
@@ -92,6 +95,7 @@ function Details({
           ))}
         </div>
       </div>
+      {item.route && <Route {...item.route} />}
       <nav aria-label="Details" class="tabs">
         {[...PANELS.keys()].map((name) => (
           <Link key={name} to={{ tab: name }} current={name === shown}>
