@@ -1,6 +1,6 @@
 import { LoopError } from "../../core/errors.ts";
 import type { Result, Task } from "../../core/model/task.ts";
-import { isReviewer } from "../../core/roles.ts";
+import { isBuilder } from "../../core/roles.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { findWorktree, updateNotes } from "../../git/worktree.ts";
 import type { Bench, Controls } from "../task/bench.ts";
@@ -16,7 +16,7 @@ export async function runOccupying(
   try {
     return await occupy(bench.git, task.workspace, "agent", async (asked) => {
       const result = await runTask(bench, task, { signal: AbortSignal.any([signal, asked]), onActivity });
-      const worktree = isReviewer(task.role) ? undefined : await findWorktree(bench.git, task.workspace);
+      const worktree = isBuilder(task.role) && (await findWorktree(bench.git, task.workspace));
       // A result has been paid for, and is worth more than this note.
       if (worktree) await updateNotes(worktree, { usedAt: Date.now(), stoppedAt: undefined }).catch(() => {});
       return result;
