@@ -50,7 +50,7 @@ export async function serveDashboard(hub: Hub, options: DashboardOptions): Promi
   );
   app.onError(answerError);
 
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const server = createServer(getRequestListener(app.fetch));
   await once(server.listen(port, host), "listening").catch((error) => {
     overview.close();
     throw new LoopError("cannot-listen", `The dashboard cannot listen: ${messageOf(error)}`, {

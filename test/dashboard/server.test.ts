@@ -83,6 +83,10 @@ test.for([
     expect(await statusOf(scene.url + path, { ...AUTHORISED, ...headers })).toBe(status);
 });
 
+test("a request that states no length reaches its route", async ({ scene }) => {
+  expect(await statusOf(`${scene.url}/api/repositories/owner/other`, AUTHORISED, "DELETE")).toBe(404);
+});
+
 test("an app with a secret of its own answers under any name", async ({ scene }) => {
   expect(await statusOf(`${scene.url}/open`, { host: "dashboard:8080" })).toBe(200);
 });
