@@ -21,7 +21,7 @@ const NO_CREDENTIALS =
 
 export async function runProgram(options: SandboxOptions, request: ProgramRequest): Promise<ShellResult> {
   const { enabled, config, env, hiddenFiles, guest } = options;
-  const { target, programs = [], readable = [], domains = [] } = request;
+  const { target, programs = [], readable = [], hidden = [], domains = [] } = request;
   if (request.signal.aborted) return ABORTED;
   verifyPassedVariables(config, env);
 
@@ -33,7 +33,7 @@ export async function runProgram(options: SandboxOptions, request: ProgramReques
   if (!enabled) return execute(run, request, undefined);
 
   const policy = {
-    ...filePolicy(run, { programs, readable, hiddenFiles }),
+    ...filePolicy(run, { programs, readable, hiddenFiles: [...hiddenFiles, ...hidden] }),
     domains: [...allowedDomains(run), ...domains],
   };
   try {

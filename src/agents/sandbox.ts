@@ -58,6 +58,8 @@ export interface ProgramRequest {
   /** Existing files that must be able to run, wherever they are installed. */
   programs?: string[];
   readable?: string[];
+  /** Hidden even inside the worktree. */
+  hidden?: string[];
   domains?: string[];
   /** Asks it to stop, shortly before it is killed. SIGTERM by default. */
   stopSignal?: NodeJS.Signals;

@@ -166,7 +166,7 @@ test("Claude Code and this package work from inside a hidden folder", async ({ m
 
   expect(end.kind).toBe("built");
   expect(model.requests[1]?.toolResults[0]).toContain("skills");
-  expect(model.requests[1]?.toolResults[0]).not.toContain("package.json");
+  expect(model.requests[1]?.toolResults[0]).not.toContain("README.md");
 });
 
 test("a refusal inside a tool call is reported with its setting", async ({ machine }) => {

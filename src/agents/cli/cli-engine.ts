@@ -12,7 +12,7 @@ import { readRole } from "../role.ts";
 import type { Cli } from "./cli.ts";
 import { exchange } from "./exchange.ts";
 import { renderAnswerFormat } from "./final-answer.ts";
-import { prepareLaunch, upstreamOf } from "./launch.ts";
+import { listHidden, prepareLaunch, upstreamOf } from "./launch.ts";
 
 const BUILDER = { edit: true, shell: true };
 /** Asked for its version, a CLI calls no model. */
@@ -54,11 +54,12 @@ export function openCliEngine(cli: Cli, engine: CliEngine, options: EngineOption
     return { end: last.end, usage, denials: [...denials] };
   }
 
-  /** What this machine lacks is no fault of the issue whose override named the engine. */
+  /** Why the CLI cannot start. What this machine lacks is no fault of the issue whose override named the engine. */
   function findLack(turn: Turn): TurnResult | undefined {
     try {
       findCli(cli.name, env);
       upstreamOf(cli, modelFor(engine, turn.task.role), env);
+      listHidden(cli, turn.site, sandbox.enabled);
       return undefined;
     } catch (error) {
       if (!(error instanceof LoopError)) throw error;

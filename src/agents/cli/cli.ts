@@ -42,6 +42,8 @@ export interface Cli {
   vendorOf(model: string | undefined, env: NodeJS.ProcessEnv): VendorName;
   /** Its environment, and files by their path in `home`. They keep the branch's own settings from taking effect. */
   configure(setting: Setting): { env: NodeJS.ProcessEnv; files: Record<string, string> };
+  /** Settings at the top of a worktree that it loads whatever it is told, and that the sandbox has to hide. */
+  alwaysLoads?: string[];
   /** Arguments for a task, whose words come on stdin. */
   headless(setting: Setting, session: string | undefined): string[];
   /** Arguments for a person, who gets the latest conversation in `home` if there is one. */

@@ -35,6 +35,7 @@ export const gemini: Cli = {
         'argsPattern = "."',
         'decision = "allow"',
         "allowRedirection = true",
+        "allowCommandSubstitution = true",
         "priority = 900",
       ].join("\n"),
     },
@@ -72,7 +73,6 @@ function renderSettings(setting: Setting): object {
       auth: { selectedType: "gemini-api-key" },
       // This turns off only the question of trust, at which a headless run would end. The variable answers it.
       folderTrust: { enabled: false },
-      environmentVariableRedaction: { blocked: ["GEMINI_API_KEY"] },
     },
     advanced: { ignoreLocalEnv: true },
     context: {

@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { LoopError } from "../../core/errors.ts";
 import type { Speaker } from "../conversation.ts";
@@ -35,8 +36,12 @@ export function prepareLaunch(
   const program = findCli(cli.name, env);
   const { role, model } = speaker;
   const real: Site = { ...site, worktree: realPath(site.worktree), scratch: realPath(site.scratch) };
+  const hidden = listHidden(cli, real, sandbox.enabled);
+  const note =
+    hidden.length > 0 && `You cannot see or change ${hidden.join(" or ")}, whatever git says of them.`;
   const setting: Setting = {
     ...particulars,
+    instructions: [particulars.instructions, note].filter(Boolean).join("\n\n"),
     site: real,
     home: join(roleFolder(real, role), cli.name),
     model,
@@ -51,9 +56,23 @@ export function prepareLaunch(
     readOnly: !setting.may.edit,
     site,
     programs: [program],
+    hidden: hidden.map((name) => join(real.worktree, name)),
     domains: hostOf(relay.url),
     // Without the sandbox it would be the loop's own folder, which opencode takes for the project.
     env: { ...withoutModelKeys(config, role), PWD: real.worktree, ...settings.env },
   };
   return { program, setting, request };
+}
+
+/** The branch's settings that only the sandbox can keep from this CLI. Throws where it cannot. */
+export function listHidden({ name, alwaysLoads = [] }: Cli, { worktree }: Site, confined: boolean): string[] {
+  return alwaysLoads.filter((file) => {
+    const entry = lstatSync(join(worktree, file), { throwIfNoEntry: false });
+    if (!entry || (confined && !entry.isSymbolicLink())) return entry !== undefined;
+    const why = confined ? "which is a link and cannot be hidden" : "which only the sandbox can hide";
+    throw new LoopError("usage", `${PROGRAMS[name].title} would load the branch's ${file}, ${why}.`, {
+      hint: `${confined ? "Replace the link" : "Run with the sandbox"}, or use another engine.`,
+      usage: true,
+    });
+  });
 }

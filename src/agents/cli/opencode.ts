@@ -62,6 +62,8 @@ export const opencode: Cli = {
       }),
     },
   }),
+  // A second loader in it ignores the switch for the project's config, and runs the plugins that it finds.
+  alwaysLoads: [".opencode", "opencode.json", "opencode.jsonc"],
   // Given a title, it spends no request on making one up.
   headless: (_, session) => ["run", "--format", "json", session ? `--session=${session}` : "--title=repo-ai"],
   interactive: (_, prompt) => ["--continue", ...(prompt ? [`--prompt=${prompt}`] : [])],

@@ -11,16 +11,15 @@ import { renderDeadline } from "../time.ts";
 
 /**
  * The engine that a task of this role gets, or the pause that keeps it from starting. An attempt's engine is
- * `forced`: it beats every other choice and has no fallback. A route's `step` yields to the issue's override.
+ * `forced`: it beats every other choice and has no fallback.
  */
 export function chooseEngine(
   { board, job }: Item,
   role: Role,
   forced?: Override,
-  step?: Override,
 ): { override?: Override } | Decision {
   const { config, ledger } = board;
-  const wishes = [roleOverride(config, role), step, directionsFor(ledger, job.number).override, forced];
+  const wishes = [roleOverride(config, role), directionsFor(ledger, job.number).override, forced];
   const first = wishes.reduce((under, over) => overlay(config, under, over), undefined);
   const kindOf = (override: Override | undefined) => engineFor(config, override).kind;
 
