@@ -100,6 +100,51 @@ export function webhookToAgent(report, { full }) {
   });
 }
 
+export function issueCost(report, { full }) {
+  const count = full ? 5 : 1;
+  report.heading(
+    "what a clean issue costs a dashboard's account, from its label until a person has merged it",
+  );
+  return onStage({}, ({ github, machine, instantEngine }) => {
+    machine.configure({ engine: instantEngine });
+    github.on("pull-head", ({ sha }) => github.reportJob(sha, { name: "test", conclusion: "success" }));
+    const pull = () => github.pulls().find(({ state }) => state === "open");
+    const oneIssue = async () => {
+      const issue = github.owner.openIssue({
+        title: "Add a greeting",
+        body: "Please.",
+        labels: ["ai-ready"],
+      });
+      await until(github, () => pull()?.labels.includes("merge-ready"));
+      await untilIdle(github);
+      github.owner.merge(pull().number);
+      await until(github, () => !github.issue(issue).labels.includes("ai-wip"));
+      await untilIdle(github);
+    };
+    const countPosts = () =>
+      [...github.issues(), ...github.pulls()].flatMap(({ comments, reviews = [] }) => [
+        ...comments,
+        ...reviews,
+      ]).length + github.pulls().length;
+
+    return besideDashboard(machine, ["--no-sandbox"], machine.root, async () => {
+      // The first also creates the labels.
+      await oneIssue();
+      const [logged, posted] = [github.log.length, countPosts()];
+      for (let left = count; left > 0; left--) await oneIssue();
+      const mean = (kind, amountOf) =>
+        github.log
+          .slice(logged)
+          .reduce((sum, request) => sum + (request.kind === kind ? Number(amountOf(request)) : 0), 0) / count;
+      report.note("pull requests, reviews and comments", `${(countPosts() - posted) / count}`);
+      report.note("GraphQL points", `${mean("graphql", ({ points }) => points)}`);
+      report.note("write requests", `${mean("graphql", ({ write }) => write)}`);
+      report.note("charged REST requests", `${mean("rest", ({ points }) => points)}`);
+      report.note("pushes", `${mean("git", ({ write }) => write)}`);
+    });
+  });
+}
+
 /** Runs `work` beside `repo-ai dashboard`, with a function that reads its metrics, and its address. */
 async function besideDashboard(machine, flags, cwd, work) {
   const token = "made-up-dashboard-token";

@@ -83,9 +83,12 @@ export class Writer {
   /** Other repositories share the pace, so nothing is awaited between the last look at it and the taking. */
   async #takeTurn(content: number, until: Millis): Promise<void> {
     const { clock } = this.#context;
-    for (let at = this.#pace.readyAt(content); at > clock.now(); at = this.#pace.readyAt(content)) {
-      if (at >= until) throw tooFast(at);
-      await delay(at - clock.now());
+    for (let waited = 0; ; ) {
+      const readyAt = this.#pace.readyAt(content);
+      if (readyAt <= Math.max(clock.now(), waited)) break;
+      if (readyAt >= until) throw tooFast(readyAt);
+      await delay(readyAt - clock.now());
+      waited = readyAt;
     }
     if (clock.now() < until) await this.#pace.take(content);
   }
