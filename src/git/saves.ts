@@ -64,11 +64,12 @@ export async function holdsWork(
   return head !== start || tree !== (await readTreeOf(git, head));
 }
 
-export async function readSaveNotes(_git: Git, { notes }: Save): Promise<SaveNotes> {
-  return notes;
+/** For a commit that is not filed under a ref yet. */
+export async function readSaveNotes(git: Git, { commit }: Pick<Save, "commit">): Promise<SaveNotes> {
+  return parseNotes(await git.run(["cat-file", "commit", commit]));
 }
 
-export function isExpired({ savedAt }: Pick<Save, "savedAt">, now: Millis): boolean {
+function isExpired({ savedAt }: Pick<Save, "savedAt">, now: Millis): boolean {
   return now - savedAt > SAVES_KEPT_FOR;
 }
 
@@ -106,10 +107,14 @@ async function readSoundObjects(git: Git, objects: Sha[]): Promise<Map<Sha, stri
   });
 }
 
+function parseNotes(text: string): SaveNotes {
+  return parseState<SaveNotes>(text.trimEnd().split("\n").at(-1)) ?? {};
+}
+
 function parseSave(ref: string, commit: Sha, text: string): Save {
   const id = ref.slice(SAVES.length);
   const [header = ""] = text.split("\n\n");
-  const notes = parseState<SaveNotes>(text.trimEnd().split("\n").at(-1)) ?? {};
+  const notes = parseNotes(text);
   return {
     id,
     ref,
