@@ -63,7 +63,7 @@ test("a killed terminal leaves the issue on hold, and the next shell hands back 
   await eventually(() => existsSync(join(folder, "mine.txt"))).toBe(true);
   const rival = await world.cli([...args, "--json"]);
   expect(JSON.parse(rival.stderr).error.code).toBe("workspace-busy");
-  await first.kill();
+  first.kill();
   const agent = async () => resultOf(await world.cli(["workspace", "status", String(issue), "--json"])).agent;
   await eventually(agent).toMatchObject({ detail: expect.stringContaining("on hold") });
   expect(world.github.pull(pull).headSha).toBe(reviewed);

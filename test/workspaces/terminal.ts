@@ -21,8 +21,6 @@ export async function inTerminal(world: World, context: Pick<TestContext, "skip"
       reject: false,
     });
   const screen = async () => (await tmux("capture-pane", "-p", "-J", "-S", "-")).stdout;
-  const kill = async () => void (await tmux("kill-server"));
-  onTestFinished(kill);
   const script = '"$0" "$@"; echo "exit $?"; cat';
   await tmux(
     "new-session",
@@ -38,6 +36,14 @@ export async function inTerminal(world: World, context: Pick<TestContext, "skip"
     BIN,
     ...args,
   );
+  // By its id, since the world's folder, with the socket in it, is gone before the test's own hooks run.
+  const server = Number((await tmux("display-message", "-p", "#{pid}")).stdout);
+  let running = server > 0;
+  const kill = () => {
+    if (running) process.kill(server);
+    running = false;
+  };
+  onTestFinished(kill);
   return {
     screen,
     kill,
