@@ -156,3 +156,17 @@ test.for(["openai/scripted", "google/gemini-2.5-pro"])("opencode reaches %s", as
 
   expect([end, usage.outputTokens]).toEqual([{ kind: "built", answer: DONE }, 200]);
 });
+
+test("Codex's default model, which calls its tools from a script, works in the sandbox", async ({
+  machine,
+}) => {
+  const subject = { ...SUBJECTS[1], model: undefined };
+  const code = 'await tools.exec_command({ cmd: "echo hello > hello.txt" });';
+  const { engine } = await openSubject(machine, subject, [
+    { tools: [{ name: "exec", input: { code } }] },
+    subject.answer(DONE),
+  ]);
+
+  expect((await engine.run(machine.turn("implement"))).end.kind).toBe("built");
+  expect(readFileSync(join(machine.site.worktree, "hello.txt"), "utf8")).toBe("hello\n");
+});

@@ -22,11 +22,12 @@ function openAi(said: Said, outputTokens: number): object[] {
     "text" in said
       ? [{ type: "message", id, role: "assistant", content: [{ type: "output_text", text: said.text }] }]
       : said.tools.map(({ name, input }, index) => ({
-          type: "function_call",
+          ...("code" in input
+            ? { type: "custom_tool_call", input: input.code }
+            : { type: "function_call", arguments: JSON.stringify(input) }),
           id: `fc_${id}${index}`,
           call_id: `call_${id}${index}`,
           name,
-          arguments: JSON.stringify(input),
           status: "completed",
         }));
   const usage = { input_tokens: 1000, output_tokens: outputTokens, total_tokens: 1000 + outputTokens };
