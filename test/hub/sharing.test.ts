@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { confine } from "../../src/core/sharing/confine.ts";
+import { confine, HOST_KEYS } from "../../src/core/sharing/confine.ts";
 import { POLL_REQUESTS_A_MINUTE, sharedPause } from "../../src/core/sharing/polling.ts";
 import { thriftyPause } from "../../src/core/sharing/quota.ts";
 import { shareSlots } from "../../src/core/sharing/slots.ts";
@@ -88,6 +89,23 @@ describe("a repository's config", () => {
       ignored: Object.keys(reaching),
       refused: [],
     });
+  });
+
+  test("has no key of which nobody has asked whether it reaches the host", () => {
+    const schema = JSON.parse(
+      readFileSync(new URL("../../schema/config.schema.json", import.meta.url), "utf8"),
+    );
+    const bounded = ["sandbox", "engine", "budgetDayUsd"];
+    const harmless =
+      `$schema humanUser agentUser ci autoMerge releaseGate maxInFlight maxAwaitingHuman maxAgents
+      maxTasksPerTick maxFixRounds maxAttempts staleMinutes dependabotStallMinutes pollSeconds taskMinutes
+      budgetTaskUsd budgetIssueUsd budgetTokens ciWorkflow requiredSkills quietStopMinutes busyMinutes idleMinutes
+      trustedBots protectedPaths roleEngines fallbackEngines installCommand checks checkCommand maxCheckRetries
+      previews`.split(/\s+/);
+
+    const keys = Object.keys(schema.properties);
+
+    expect(keys.sort()).toEqual([...HOST_KEYS, ...bounded, ...harmless].sort());
   });
 
   test("may narrow the sandbox", () => {

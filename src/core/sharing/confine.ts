@@ -1,7 +1,7 @@
 import type { Config, SandboxConfig } from "../model/config.ts";
 
 /** Keys that act on the host: outside the sandbox, or with its files and secrets. */
-const HOST_KEYS = ["hooks", "env", "copyFiles", "chromium"] as const satisfies (keyof Config)[];
+export const HOST_KEYS = ["hooks", "env", "copyFiles", "chromium"] as const satisfies (keyof Config)[];
 
 /** An engine's other keys name programs, addresses and secrets of the host. */
 const PLAIN_ENGINE_KEYS = ["kind", "model", "models"];
