@@ -22,7 +22,8 @@ export async function dashboardPage(report, { seed, full }, shape = LARGE) {
   const chromium = findProgram("chromium", process.env);
   if (!chromium) return report.note("usable", "not measured: chromium is not installed");
 
-  await onBoard(shape, seed, async ({ github, machine }) => {
+  await onBoard(shape, seed, async ({ github, machine, instantEngine }) => {
+    machine.configure({ engine: instantEngine });
     const dashboard = machine.cli(["dashboard", "--port", "0", "--agents", "0", "--no-sandbox", "--json"]);
     const [line] = await once(createInterface(dashboard.stdout), "line");
     const last = github.issues().findLast(({ labels }) => labels.includes("ai-ready"));

@@ -27,6 +27,7 @@ export function viewIssue({ issues, pulls, now }: Snapshot, number: number, job:
       commit,
       current: holdsFor !== undefined && holdsFor === job?.change?.head,
     })),
+    evidence: job?.evidence,
     summary: summaryOf(job ?? {}, now),
   };
 }

@@ -1,6 +1,7 @@
 import type { FileDiff } from "../core/change/diff.ts";
 import type { Millis } from "../core/model/basics.ts";
 import type { Check } from "../core/model/board.ts";
+import type { Evidence } from "../core/model/evidence.ts";
 import type { Verdict } from "../core/model/ledger.ts";
 import type { Status } from "../core/model/plan.ts";
 import type { Need } from "../core/seeing/attention.ts";
@@ -78,6 +79,7 @@ export interface IssueView {
     current: boolean;
   })[];
   summary: Summary;
+  evidence?: Evidence;
 }
 
 export interface LogLine {

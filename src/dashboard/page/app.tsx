@@ -2,7 +2,6 @@ import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import { Agents } from "./agents.tsx";
 import { Board } from "./board.tsx";
-import { useStream } from "./client.ts";
 import { capital } from "./format.ts";
 import { Gate } from "./gate.tsx";
 import { Issue } from "./issue/issue.tsx";
@@ -14,6 +13,7 @@ import { Orders } from "./orders.tsx";
 import { go, Link, type Place, usePlace } from "./place.tsx";
 import { QuotaLeft } from "./quota.tsx";
 import { Repositories } from "./repositories.tsx";
+import { useStream } from "./stream.ts";
 import { ThemeChoice } from "./theme.tsx";
 import { Trends } from "./trends.tsx";
 

@@ -1,11 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
-import { SECOND } from "../../core/time.ts";
 import type { Failure } from "../wire.ts";
 
 const TOKEN = "repo-ai token";
-/** The server speaks every five seconds. A laptop that has slept can hold a dead connection for minutes. */
-const LONGEST_SILENCE = 20 * SECOND;
-const RETRY = 2 * SECOND;
+
+export interface Reading<Value> {
+  value?: Value;
+  failure?: Failure;
+}
 
 const UNREACHABLE: Failure = {
   code: "unreachable",
@@ -45,72 +46,21 @@ export async function send<Reply>(method: "POST" | "DELETE", path: string, body?
   return (await request(path, { method, body: JSON.stringify(body) })).json();
 }
 
+const asJson = (response: Response) => response.json();
+
 /** Reads again when `revision` changes, and keeps the last value meanwhile. */
-export function useRead<Value>(path: string, revision?: unknown): { value?: Value; failure?: Failure } {
-  const [state, setState] = useState<{ path?: string; value?: Value; failure?: Failure }>({});
+export function useRead<Value>(
+  path: string,
+  revision?: unknown,
+  decode: (response: Response) => Promise<Value> = asJson,
+): Reading<Value> {
+  const [state, setState] = useState<Reading<Value> & { path?: string }>({});
   useEffect(() => {
     const leaving = new AbortController();
     request(path, { signal: leaving.signal })
-      .then(async (response) => setState({ path, value: await response.json() }))
+      .then(async (response) => setState({ path, value: await decode(response) }))
       .catch((error) => leaving.signal.aborted || setState({ path, failure: failureOf(error) }));
     return () => leaving.abort();
-  }, [path, revision]);
+  }, [path, revision, decode]);
   return state.path === path ? state : {};
-}
-
-/**
- * Folds server-sent events into a value, which starts afresh with each connection. `EventSource` cannot send the
- * token as a header, and an address with the token in it would end up in logs.
- */
-export function useStream<Message, Value>(
-  path: string,
-  fold: (value: Value | undefined, message: Message) => Value,
-): { value?: Value; failure?: Failure } {
-  const [state, setState] = useState<{ value?: Value; failure?: Failure }>({});
-  useEffect(() => {
-    let connection: AbortController;
-    let timer: number | undefined;
-    let left = false;
-    const after = (delay: number, work: () => void) => {
-      clearTimeout(timer);
-      timer = setTimeout(work, delay);
-    };
-    async function connect() {
-      connection = new AbortController();
-      let value: Value | undefined;
-      let failure = UNREACHABLE;
-      try {
-        after(LONGEST_SILENCE, () => connection.abort());
-        for await (const message of messagesOf<Message>(await request(path, { signal: connection.signal }))) {
-          after(LONGEST_SILENCE, () => connection.abort());
-          const next = fold(value, message);
-          if (next !== value) setState({ value: next });
-          value = next;
-        }
-      } catch (error) {
-        failure = failureOf(error);
-      }
-      if (left) return;
-      setState((state) => ({ value: state.value, failure }));
-      if (failure.code !== "bad-token") after(RETRY, connect);
-    }
-    connect();
-    return () => {
-      left = true;
-      clearTimeout(timer);
-      connection.abort();
-    };
-  }, [path, fold]);
-  return state;
-}
-
-/** Each event is one line of JSON. */
-async function* messagesOf<Message>({ body }: Response): AsyncGenerator<Message> {
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let read = await reader?.read(); read?.value !== undefined; read = await reader?.read()) {
-    const lines = (unfinished + read.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data: ")) yield JSON.parse(line.slice("data: ".length));
-  }
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 /** Everything that chooses what is shown. It lives in the address, so a view can be kept and shared. */
 export type Place = Partial<
@@ -20,7 +20,7 @@ export function go(change: Place, how: "pushState" | "replaceState" = "pushState
 
 export function usePlace(): Place {
   const [place, setPlace] = useState(here);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = () => setPlace(here());
     addEventListener("popstate", follow);
     return () => removeEventListener("popstate", follow);

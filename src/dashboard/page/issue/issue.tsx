@@ -14,6 +14,7 @@ import { Diff } from "./diff.tsx";
 import { Log } from "./log.tsx";
 import type { PanelProps } from "./panel.ts";
 import { Route } from "./route.tsx";
+import { Screenshots } from "./screenshots.tsx";
 import { Snapshots } from "./snapshots.tsx";
 import { Timeline } from "./timeline.tsx";
 import { Verdicts } from "./verdicts.tsx";
@@ -23,6 +24,7 @@ const PANELS = new Map<string, ComponentType<PanelProps>>([
   ["log", Log],
   ["diff", Diff],
   ["verdicts", Verdicts],
+  ["screenshots", Screenshots],
   ["snapshots", Snapshots],
 ]);
 

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { LogLine } from "../../wire.ts";
-import { useStream } from "../client.ts";
 import { clock } from "../format.ts";
 import { Empty, Pending, Problem } from "../notices.tsx";
+import { useStream } from "../stream.ts";
 import type { PanelProps } from "./panel.ts";
 
 const MOST_LINES = 2000;
