@@ -130,12 +130,20 @@ export interface Handed extends Handoff {
   commit?: Sha;
 }
 
+/** The files of one component: those under `paths`, unless a longer entry of `except` takes them. */
+export interface Scope {
+  paths: string[];
+  except: string[];
+}
+
 /** The place in a route that a task fills. */
 export interface TaskStep {
   id: string;
   part?: string;
   brief?: string;
   expect?: Expectation;
+  /** What a reporter is to read, or all that a builder may change. */
+  scope?: Scope;
 }
 
 /** A task that a rule wants started. */
@@ -146,12 +154,23 @@ export interface Assignment {
   workspace?: string;
   /** Takes the place of the issue's engine and model. */
   override?: Override;
+  /** Lowers what the budgets would grant it. */
+  most?: { usd: number; outputTokens: number };
 }
 
 export type StepState = StepRecord["state"] | "running" | "waiting" | "blocked" | "pending";
 
+export interface StepStatus {
+  id: string;
+  state: StepState;
+  what: string;
+  by?: string;
+  /** Of a parallel step. Their ids are `<step>/<part>`. */
+  parts?: StepStatus[];
+}
+
 /** Where a route stands, for people. */
 export interface RouteStatus {
   name: string;
-  steps: { id: string; state: StepState; what: string; by?: string }[];
+  steps: StepStatus[];
 }

@@ -41,13 +41,10 @@ export function withRecord(job: Job, key: string, record: StepRecord): Job {
 }
 
 /** The tasks that a step consists of. A gate and an action have none. */
-export function partsOf({
-  id,
-  role,
-  brief,
-  expect,
-  parallel = [],
-}: RouteStep): Required<Pick<Assignment, "role" | "step">>[] {
+export function partsOf(
+  { id, role, brief, expect, parallel = [] }: RouteStep,
+  _job?: Job,
+): Required<Pick<Assignment, "role" | "step">>[] {
   if (role) return [{ role, step: { id, brief, expect } }];
   return parallel.map((part) => ({ role: part.role, step: { id, part: part.id, brief: part.brief } }));
 }
