@@ -2,11 +2,12 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { LoopError } from "../core/errors.ts";
-import type { Sha } from "../core/model/basics.ts";
+import type { Millis, Sha } from "../core/model/basics.ts";
 import { HOUR, MINUTE } from "../core/time.ts";
 import { LOOP_IDENTITY } from "./commit.ts";
 import { fetchCommits } from "./fetch.ts";
 import { listFolder, parseState, readText, removeTree, writeAtomically } from "./files.ts";
+import { galleryUpdate, pruneGalleries } from "./gallery.ts";
 import type { Git } from "./git.ts";
 import { isAncestor } from "./objects.ts";
 import { pushRefs, type RefUpdate } from "./push.ts";
@@ -25,6 +26,8 @@ export interface LedgerPush {
   text: string;
   /** Published with the ledger or not at all. `from` is undefined for a new branch. */
   branch?: { name: string; commit: Sha; from: Sha | undefined };
+  /** The branch's screenshots, which go with it. */
+  gallery?: { commit: Sha; now: Millis };
 }
 
 export type LedgerPushOutcome =
@@ -68,7 +71,7 @@ export async function readLastLedger(git: Git): Promise<StoredLedger | undefined
 
 export async function pushLedger(
   git: Git,
-  { expected, text, branch }: LedgerPush,
+  { expected, text, branch, gallery }: LedgerPush,
 ): Promise<LedgerPushOutcome> {
   // A lease permits any update, so it is up to this check that work branches only move forward.
   if (branch?.from && !(await isAncestor(git, branch.from, branch.commit))) {
@@ -82,11 +85,13 @@ export async function pushLedger(
   const commit = await writeLedgerCommit(git, text, env);
   const updates: RefUpdate[] = [{ ref: LEDGER_REF, from: expected, to: commit }];
   if (branch) updates.push({ ref: `refs/heads/${branch.name}`, from: branch.from, to: branch.commit });
+  if (gallery) updates.push(galleryUpdate(gallery.commit, gallery.now));
 
   const outcome = await pushRefs(git, updates, { env, timeout: branch ? undefined : MINUTE });
   switch (outcome.state) {
     case "landed":
       await remember(git, { commit, text });
+      if (gallery) await pruneGalleries(git, gallery.now).catch(() => {});
       return { state: "landed", commit };
     case "stale":
       return { state: outcome.ref === LEDGER_REF ? "lost" : "branch-moved" };

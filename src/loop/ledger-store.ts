@@ -9,6 +9,7 @@ import type { Repo } from "./repo.ts";
 export interface Draft {
   ledger: Ledger;
   branch?: LedgerPush["branch"];
+  gallery?: LedgerPush["gallery"];
 }
 
 export type BranchRefusal = Extract<LedgerPushOutcome, { state: "branch-moved" | "refused" }>;
@@ -97,7 +98,7 @@ export class LedgerStore {
       const text = JSON.stringify(seal(draft.ledger, id, this.#around.now()));
       sent.set(id, attempt);
       const expected = this.#known?.commit;
-      const outcome = await this.#repo.pushLedger({ expected, text, branch: draft.branch });
+      const outcome = await this.#repo.pushLedger({ expected, text, branch: draft.branch, gallery: draft.gallery });
       if (outcome.state === "landed") {
         this.#known = parseStored({ commit: outcome.commit, text });
         return landed(attempt);

@@ -3,6 +3,7 @@ import { settle, type Vetted } from "../core/ledger/settle.ts";
 import type { Sha } from "../core/model/basics.ts";
 import type { Outcome, Result } from "../core/model/task.ts";
 import { cut, LIMITS } from "../core/text.ts";
+import { withoutGallery } from "./evidence/vet-evidence.ts";
 import type { BranchRefusal } from "./ledger-store.ts";
 import type { Loop } from "./loop.ts";
 import type { Terms } from "./task/vet-result.ts";
@@ -31,9 +32,19 @@ export async function report(loop: Loop, result: Result, vet: Vet): Promise<Repo
       )
     : { result: { ...result, outcome: { kind: "released" } } as const };
 
-  const { refusal, ...reported } = await record(loop, vetted);
+  const { refusal, ...reported } = await publish(loop, vetted);
   if (!refusal) return reported;
   return record(loop, { result: { ...vetted.result, outcome: explain(refusal, known?.claim.head) } });
+}
+
+/** A remote that will not take the screenshots does not keep the work back. */
+async function publish(loop: Loop, vetted: Vetted): ReturnType<typeof record> {
+  const recorded = await record(loop, vetted);
+  const { outcome } = vetted.result;
+  if (recorded.refusal?.state !== "refused" || outcome.kind !== "built" || !outcome.work.evidence?.gallery) return recorded;
+  const evidence = withoutGallery(outcome.work.evidence, "the remote refused the images");
+  const result = { ...vetted.result, outcome: { ...outcome, work: { ...outcome.work, evidence } } };
+  return record(loop, { ...vetted, result });
 }
 
 async function record(
@@ -46,8 +57,10 @@ async function record(
     const next = settle(current, vetted, github.now(), config);
     const publishes =
       found && outcome.kind === "built" && next.jobs[found.job.number]?.change?.head === outcome.work.commit;
+    const gallery = publishes && outcome.work.evidence?.gallery;
     return {
       ledger: next,
+      gallery: gallery ? { commit: gallery.commit, now: github.now() } : undefined,
       branch: publishes
         ? { name: found.job.branch, commit: outcome.work.commit, from: found.claim.head }
         : undefined,

@@ -50,6 +50,7 @@ export async function createBench(files?: Files, config: Partial<Config> = {}) {
     secrets: async () => [LOOP_TOKEN],
     readFailedLog: async () => undefined,
     sandbox: {
+      runProgram: () => Promise.reject(new Error("This bench runs no previews.")),
       async runShell(request) {
         shells.push(request);
         const options = { cwd: request.site.worktree, env: project.env, extendEnv: false };

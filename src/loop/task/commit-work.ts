@@ -7,7 +7,8 @@ import { writeCommit } from "../../git/commit.ts";
 import { isAncestor, readTreeOf } from "../../git/objects.ts";
 import { type Contents, moveHead } from "../../git/working-files.ts";
 import type { Attempt } from "./attempt.ts";
-import type { Caveat } from "./examine.ts";
+import type { Checked } from "../check/check-work.ts";
+import { gatherEvidence } from "../evidence/gather-evidence.ts";
 import { type Prepared, recordProgress } from "./prepare.ts";
 import type { Briefing } from "./prompts/builder.ts";
 import { fillTemplate, makeTitle } from "./pull-text.ts";
@@ -17,24 +18,31 @@ interface Finished {
   contents: Contents;
   answer: BuilderAnswer;
   briefing: Briefing;
-  caveat?: Caveat;
+  checked?: Checked;
 }
 
 /** Commits what is in the worktree, on top of any commits that the agent made itself. */
 export async function commitWork(attempt: Attempt, finished: Finished): Promise<Work> {
   const { task } = attempt;
-  const { answer, briefing, caveat } = finished;
+  const { answer, briefing, checked } = finished;
   const bound = async (text: string, limit: number) => cut(await attempt.redact(text.trim()), limit);
 
   const title = await bound(oneLine(answer.title ?? "") || makeTitle(task, briefing.subjects), LIMITS.title);
   const summary = await bound(answer.summary, LIMITS.summary);
   const body = answer.body?.trim() || fillTemplate(briefing.template, summary);
   const commit = await commitContents(attempt, finished, defuse(`${title}\n\n${summary}`));
-  if (!caveat) return { commit, title, summary, body };
+  const evidence = await gatherEvidence(attempt, finished.prepared, { commit, checks: checked?.records, answer });
+  const work = { commit, title, summary, body, ...(evidence && { evidence }) };
+  if (!checked?.caveats.length) return work;
 
-  const note = `> **Note:** ${caveat.sentence}`;
-  const noted = [note, caveat.excerpt && fence(caveat.excerpt), body].filter(Boolean).join("\n\n");
-  return { commit, title, summary: `${note}\n\n${summary}`, body: noted, checkExcused: true };
+  const notes = checked.caveats.map(({ sentence }) => `> **Note:** ${sentence}`);
+  const excerpts = checked.caveats.flatMap(({ excerpt }) => (excerpt ? fence(excerpt) : []));
+  return {
+    ...work,
+    summary: [...notes, summary].join("\n\n"),
+    body: [...notes, ...excerpts, body].join("\n\n"),
+    checkExcused: true,
+  };
 }
 
 async function commitContents(

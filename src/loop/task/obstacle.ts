@@ -20,8 +20,9 @@ const OUTAGE = [
 ];
 
 /** The command did not get as far as judging the code, and will not until a person changes something. */
-export function couldNotRun({ exitCode, output, denials }: CommandFailure): boolean {
+export function couldNotRun({ exitCode, output, denials, timedOutAfter }: CommandFailure): boolean {
   return (
+    timedOutAfter !== undefined ||
     denials.length > 0 || CANNOT_RUN_CODES.includes(exitCode) || CANNOT_RUN.some((sign) => sign.test(output))
   );
 }
@@ -29,7 +30,8 @@ export function couldNotRun({ exitCode, output, denials }: CommandFailure): bool
 /** Both were stopped by the same thing, whatever else they printed. */
 export function shareObstacle(one: CommandFailure, other: CommandFailure): boolean {
   const sameCode = one.exitCode === other.exitCode && CANNOT_RUN_CODES.includes(one.exitCode);
-  return sameCode || one.denials.some((denial) => other.denials.includes(denial));
+  const bothSlow = one.timedOutAfter !== undefined && other.timedOutAfter !== undefined;
+  return sameCode || bothSlow || one.denials.some((denial) => other.denials.includes(denial));
 }
 
 /** Trouble with the network or the disk, which clears without a change to the project or the config. */
