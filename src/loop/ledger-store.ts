@@ -98,7 +98,12 @@ export class LedgerStore {
       const text = JSON.stringify(seal(draft.ledger, id, this.#around.now()));
       sent.set(id, attempt);
       const expected = this.#known?.commit;
-      const outcome = await this.#repo.pushLedger({ expected, text, branch: draft.branch, gallery: draft.gallery });
+      const outcome = await this.#repo.pushLedger({
+        expected,
+        text,
+        branch: draft.branch,
+        gallery: draft.gallery,
+      });
       if (outcome.state === "landed") {
         this.#known = parseStored({ commit: outcome.commit, text });
         return landed(attempt);

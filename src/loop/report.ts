@@ -1,6 +1,7 @@
 import { findClaim } from "../core/ledger/claims.ts";
 import { settle, type Vetted } from "../core/ledger/settle.ts";
 import type { Sha } from "../core/model/basics.ts";
+import type { Ledger } from "../core/model/ledger.ts";
 import type { Outcome, Result } from "../core/model/task.ts";
 import { cut, LIMITS } from "../core/text.ts";
 import { withoutGallery } from "./evidence/vet-evidence.ts";
@@ -37,22 +38,32 @@ export async function report(loop: Loop, result: Result, vet: Vet): Promise<Repo
   return record(loop, { result: { ...vetted.result, outcome: explain(refusal, known?.claim.head) } });
 }
 
-/** A remote that will not take the screenshots does not keep the work back. */
-async function publish(loop: Loop, vetted: Vetted): ReturnType<typeof record> {
-  const recorded = await record(loop, vetted);
+/**
+ * A remote that will not take the screenshots does not keep the work back. `claim` enters a claim in the same
+ * swap, for work that was done under a hold.
+ */
+export async function publish(
+  loop: Loop,
+  vetted: Vetted,
+  claim?: (ledger: Ledger) => Ledger,
+): ReturnType<typeof record> {
+  const recorded = await record(loop, vetted, claim);
   const { outcome } = vetted.result;
-  if (recorded.refusal?.state !== "refused" || outcome.kind !== "built" || !outcome.work.evidence?.gallery) return recorded;
+  if (recorded.refusal?.state !== "refused" || outcome.kind !== "built" || !outcome.work.evidence?.gallery)
+    return recorded;
   const evidence = withoutGallery(outcome.work.evidence, "the remote refused the images");
   const result = { ...vetted.result, outcome: { ...outcome, work: { ...outcome.work, evidence } } };
-  return record(loop, { ...vetted, result });
+  return record(loop, { ...vetted, result }, claim);
 }
 
 async function record(
   { ledger, github, config }: Loop,
   vetted: Vetted,
+  claim = (ledger: Ledger) => ledger,
 ): Promise<Reported & { refusal?: BranchRefusal }> {
   const { task, outcome } = vetted.result;
-  const { state, refusal } = await ledger.swap((current) => {
+  const { state, refusal } = await ledger.swap((before) => {
+    const current = claim(before);
     const found = findClaim(current, task);
     const next = settle(current, vetted, github.now(), config);
     const publishes =

@@ -51,12 +51,21 @@ export async function renderReport(
 }
 
 /** A command line can hold a secret of any shape. */
-function withoutCommands({ engine, installCommand, checkCommand, ...rest }: Config): object {
+function withoutCommands({
+  engine,
+  installCommand,
+  checkCommand,
+  checks,
+  previews,
+  ...rest
+}: Config): object {
   return {
     ...rest,
     engine: engine.kind === "command" ? { kind: engine.kind, command: WITHHELD } : engine,
     installCommand: installCommand && WITHHELD,
     checkCommand: checkCommand && WITHHELD,
+    checks: checks?.map(({ name }) => name),
+    previews: previews?.map(({ name }) => name),
   };
 }
 

@@ -1,8 +1,8 @@
 import { realpath } from "node:fs/promises";
 import { findProgram } from "../agents/find-program.ts";
 import { packagePath } from "../agents/package-root.ts";
+import { shellWord } from "../core/shell-word.ts";
 import { ifPresent } from "../git/files.ts";
-import { shellWord } from "./shell-word.ts";
 import type { Site } from "./site.ts";
 
 /** What to type to start the loop with this very copy, as `agentUser` if there is one. */

@@ -26,9 +26,9 @@ test("fix config adds a schema that resolves and the unset defaults, and keeps t
 });
 
 test("fix commands leaves a command that is set, even to nothing", async ({ world }) => {
-  write(world.root, { ".repo-ai.json": '{"installCommand": ""}', "go.mod": "", "go.sum": "" });
+  write(world.root, { ".repo-ai.json": '{"installCommand": ""}', "Cargo.toml": "", "Cargo.lock": "" });
   await fix(world, "commands");
-  expect(read(world.root, ".repo-ai.json")).toBe('{"installCommand": "", "checkCommand": "go test ./..."}');
+  expect(read(world.root, ".repo-ai.json")).toBe('{"installCommand": "", "checkCommand": "cargo test"}');
 });
 
 test("fix labels creates what is missing and restores what drifted, whatever its case", async ({ world }) => {

@@ -31,12 +31,18 @@ test.for([
   [{ "package.json": '\uFEFF{"scripts": {"test": "x"}}' }, undefined, "npm test"],
   [{ "package.json": "{" }, undefined, undefined],
   [{ "pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": "" }, "uv sync --frozen", "uv run pytest"],
-  [{ "Cargo.toml": "", "go.mod": "", "go.sum": "" }, "go mod download", "cargo test && go test ./..."],
+  [
+    { "Cargo.toml": "", "go.mod": "", "go.sum": "" },
+    "go mod download",
+    "cargo test && go vet ./... && go test ./...",
+  ],
   [{ Makefile: "check := 1\ntest: build\n" }, undefined, "make test"],
 ])("%j installs with %s and checks with %s", async ([files, installCommand, checkCommand]) => {
   const folder = scratchFolder();
   write(folder, files);
-  expect(await inferCommands(folder)).toEqual({ installCommand, checkCommand });
+  const inferred = await inferCommands(folder);
+  expect(inferred.installCommand).toBe(installCommand);
+  expect(inferred.checks.map(({ run }) => run).join(" && ")).toBe(checkCommand ?? "");
 });
 
 const COMMIT = "a".repeat(40);

@@ -1,3 +1,5 @@
+import type { Shot } from "./evidence.ts";
+
 export interface Finding {
   message: string;
   path?: string;
@@ -22,6 +24,8 @@ export interface BuilderAnswer {
   title?: string;
   /** The pull request's description, following the repository's template if it has one. */
   body?: string;
+  /** Only when the task asks for screenshots: what shows the change. */
+  shots?: Shot[];
 }
 
 /** What a reviewer answers. */

@@ -1,4 +1,5 @@
 import type { Board } from "../board.ts";
+import { withEvidence } from "../evidence/render-evidence.ts";
 import { conversationsOf, type Decision, type Item, isHeld, personFor, subjectOf } from "../item.ts";
 import type { Status } from "../model/plan.ts";
 import type { Write } from "../model/write.ts";
@@ -73,7 +74,8 @@ function showComments(step: Step): Write[] {
   return conversationsOf(step.item).flatMap((on) => {
     const fleeting = FLEETING.has(status.reason) && statusComments(board, on).length > 0;
     const text = on === issue && underWay ? renderPointer(status) : renderStatus(status, on.number);
-    return upsertComment(board, job.number, on, fleeting ? {} : { status: text });
+    const whole = on === pull ? withEvidence(text, job, board.snapshot.repository.url) : text;
+    return upsertComment(board, job.number, on, fleeting ? {} : { status: whole });
   });
 }
 

@@ -38,7 +38,9 @@ async function writeLauncher(worktree: Worktree, checks: CheckStep[], base: stri
 }
 
 function renderSteps(steps: CheckStep[], launcher: string): string {
-  const lines = steps.map(({ name, run, paths }) => `${name}${paths ? ` (${paths.join(", ")})` : ""}: ${run}`);
+  const lines = steps.map(
+    ({ name, run, paths }) => `${name}${paths ? ` (${paths.join(", ")})` : ""}: ${run}`,
+  );
   return joinSections([
     "When you are done, the loop runs these steps, each if your change touches its paths. " +
       `\`${shellWord(launcher)}\` runs the same for you, and takes \`--step NAME\` and \`--fix\`.`,

@@ -74,7 +74,8 @@ async function runSteps(
   steps: CheckStep[],
 ): Promise<Map<string, Caveat> | Fault> {
   const uninstalled = await installDependencies(attempt.bench, worktree, attempt);
-  const verdict = uninstalled && (await judgeFailure(attempt, uninstalled, await tryOnBase(attempt, base, [])));
+  const verdict =
+    uninstalled && (await judgeFailure(attempt, uninstalled, await tryOnBase(attempt, base, [])));
   if (verdict && "state" in verdict) return verdict;
 
   return whileChecking(attempt, worktree, async () => {

@@ -64,4 +64,3 @@ function failAlike(failure: CommandFailure, onBase: CommandFailure): boolean {
     (failure.exitCode === onBase.exitCode || codesCount) && failsTheSameWay(failure.output, onBase.output)
   );
 }
-

@@ -1,5 +1,6 @@
 import type { Config } from "../../core/model/config.ts";
 import { namesOf } from "../../core/routes/catalogue.ts";
+import { findPlanSlip, listPlanCommands } from "../check/find-slip.ts";
 import { type Explanation, nearest, reveal } from "./explain.ts";
 
 const LOGIN = /^@?[\w-]+(\[bot\])?$/;
@@ -11,7 +12,7 @@ const UNSEEN = /(?![ \n\t])[\p{Cc}\p{Zs}\u200b\ufeff]/u;
  * Values that fit the schema and would fail quietly: nobody is assigned under a mistyped login, and a check
  * that cannot start fails on the base too, and so is waived.
  */
-export function findSlip(config: Config): (Explanation & { path: string[] }) | undefined {
+export function findSlip(config: Config): (Explanation & { path: (string | number)[] }) | undefined {
   for (const key of ["humanUser", "agentUser"] as const) {
     const login = config[key];
     if (login && !LOGIN.test(login)) {
@@ -22,12 +23,16 @@ export function findSlip(config: Config): (Explanation & { path: string[] }) | u
       };
     }
   }
-  for (const key of ["checkCommand", "installCommand"] as const) {
-    const [sign] = UNSEEN.exec(config[key] ?? "") ?? [];
+  const single = (["checkCommand", "installCommand"] as const).map((key): [string[], string] => [
+    [key],
+    config[key] ?? "",
+  ]);
+  for (const [path, command] of [...single, ...listPlanCommands(config)]) {
+    const [sign] = UNSEEN.exec(command) ?? [];
     if (sign) {
       return {
-        path: [key],
-        problem: `"${key}" holds the invisible character ${reveal(sign)}`,
+        path,
+        problem: `"${path.at(-1)}" holds the invisible character ${reveal(sign)}`,
         hint: "Type the command again, with plain spaces.",
       };
     }
@@ -53,5 +58,5 @@ export function findUnknownRole(config: Config, ownRoles: string[]): ReturnType<
       hint: meant ? `Did you mean "${meant}"?` : "`repo-ai roles list` names them.",
     };
   }
-  return undefined;
+  return findPlanSlip(config);
 }

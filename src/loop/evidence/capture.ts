@@ -29,8 +29,10 @@ export class Album {
 
   add(side: keyof Sides, caption: string, bytes: Buffer): void {
     const known = this.pictures.find((picture) => picture.caption === caption);
-    if (!isPng(bytes) || bytes.length > MOST.imageBytes) this.note(`${caption} is not a PNG file within the limit`);
-    else if (!known && this.pictures.length >= MOST.pictures) this.note(`the views after the first ${MOST.pictures}`);
+    if (!isPng(bytes) || bytes.length > MOST.imageBytes)
+      this.note(`${caption} is not a PNG file within the limit`);
+    else if (!known && this.pictures.length >= MOST.pictures)
+      this.note(`the views after the first ${MOST.pictures}`);
     else {
       const picture: Picture = known ?? { caption };
       if (!known) this.pictures.push(picture);
@@ -41,7 +43,10 @@ export class Album {
   }
 }
 
-export async function findTouchedPreviews({ git, config }: Workshop, { before, after }: Sides): Promise<Preview[]> {
+export async function findTouchedPreviews(
+  { git, config }: Workshop,
+  { before, after }: Sides,
+): Promise<Preview[]> {
   const changed = await listChangedFiles(git, before, after, ["--no-renames"]);
   const touches = touchedBy(changed.flatMap(pathsOf));
   return (config.previews ?? []).filter(({ paths }) => touches(paths));
@@ -64,12 +69,15 @@ export function capture(
         signal: AbortSignal.any([controls.signal, limit]),
         onEvent(event) {
           if (event.kind === "trouble") note(event.message);
-          if (event.kind === "image") album.add(side, `${name}: ${event.caption}`, Buffer.from(event.png, "base64"));
+          if (event.kind === "image")
+            album.add(side, `${name}: ${event.caption}`, Buffer.from(event.png, "base64"));
         },
       });
       controls.signal.throwIfAborted();
       if (exitCode === 0) continue;
-      note(limit.aborted ? `not done in ${plural(timeoutMinutes, "minute")}` : `it ended with code ${exitCode}`);
+      note(
+        limit.aborted ? `not done in ${plural(timeoutMinutes, "minute")}` : `it ended with code ${exitCode}`,
+      );
     }
   });
 }

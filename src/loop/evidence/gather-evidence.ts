@@ -24,7 +24,7 @@ export async function gatherEvidence(
 ): Promise<Evidence | undefined> {
   const { bench, task } = attempt;
   const checked = checks?.length ? { commit, checks } : undefined;
-  if (!bench.config.previews?.length) return checked;
+  if (!bench.config.previews?.length || task.step?.expect === "failing-test") return checked;
 
   const album = new Album();
   const evidence: Evidence = { commit, checks };
@@ -33,9 +33,12 @@ export async function gatherEvidence(
     const previews = await findTouchedPreviews(bench, sides);
     if (previews.length === 0) return checked;
     const declared = answer.shots?.length ? answer.shots : (task.evidence?.shots ?? []);
-    if (declared.length > EVIDENCE_LIMITS.shots) album.note(`the shots after the first ${EVIDENCE_LIMITS.shots}`);
+    if (declared.length > EVIDENCE_LIMITS.shots)
+      album.note(`the shots after the first ${EVIDENCE_LIMITS.shots}`);
     // Redacted first: no scan would find a secret once it has been typed into a page.
-    evidence.shots = await boundShots(declared, async (text, limit) => cut(await attempt.redact(text), limit));
+    evidence.shots = await boundShots(declared, async (text, limit) =>
+      cut(await attempt.redact(text), limit),
+    );
     await capture(bench, { sides, previews, shots: evidence.shots ?? [], album }, attempt);
     const { images, pictures } = album;
     if (images.size > 0) evidence.gallery = { commit: await writeGallery(bench.git, images), pictures };

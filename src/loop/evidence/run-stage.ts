@@ -34,7 +34,8 @@ export function runStage(
 
 function parseEvent(line: string): StageEvent | undefined {
   const { kind, caption, png, message } = parseObject(line) ?? {};
-  if (kind === "image" && typeof caption === "string" && typeof png === "string") return { kind, caption, png };
+  if (kind === "image" && typeof caption === "string" && typeof png === "string")
+    return { kind, caption, png };
   if (kind === "trouble" && typeof message === "string") return { kind, message };
   return kind === "serving" ? { kind } : undefined;
 }

@@ -9,8 +9,14 @@ const POLL_MS = 50;
 const OUTPUT_QUOTED = 200;
 
 /** Resolves with the exit code, and a sentence for when it was unwelcome. Its output goes to stderr. */
-export async function runShell(command: string, env: NodeJS.ProcessEnv): Promise<{ code: number; error: Error }> {
-  const child = spawn("/bin/sh", ["-c", command], { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
+export async function runShell(
+  command: string,
+  env: NodeJS.ProcessEnv,
+): Promise<{ code: number; error: Error }> {
+  const child = spawn("/bin/sh", ["-c", command], {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const tail = new Tail();
   for (const stream of [child.stdout, child.stderr])
     stream.setEncoding("utf8").on("data", (chunk: string) => {

@@ -21,7 +21,8 @@ export async function captureByCommand(
     if (names.length === 0) throw new Error("the command wrote no PNG file into $SHOT_DIR");
     for (const name of names) {
       const [file, caption] = [join(folder, name), basename(name, ".png")];
-      if ((await stat(file)).size > EVIDENCE_LIMITS.imageBytes) tell({ kind: "trouble", message: `${name} is too large` });
+      if ((await stat(file)).size > EVIDENCE_LIMITS.imageBytes)
+        tell({ kind: "trouble", message: `${name} is too large` });
       else tell({ kind: "image", caption, png: await readFile(file, "base64") });
     }
   } finally {

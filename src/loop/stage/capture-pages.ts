@@ -35,13 +35,26 @@ export function findChromium(setting: string | undefined): string {
 }
 
 /** The browser runs in the app's sandbox, so a page reaches nothing that the app could not. */
-export async function capturePages(executablePath: string, url: string, shots: Shot[], tell: Tell): Promise<void> {
+export async function capturePages(
+  executablePath: string,
+  url: string,
+  shots: Shot[],
+  tell: Tell,
+): Promise<void> {
   const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"], proxy: readProxy() });
+  const browser = await chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic"],
+    proxy: readProxy(),
+  });
   try {
     for (const [index, shot] of shots.entries()) {
       const caption = captionOf(shot, shots.slice(0, index));
-      const page = await browser.newPage({ viewport: VIEWPORT, reducedMotion: "reduce", acceptDownloads: false });
+      const page = await browser.newPage({
+        viewport: VIEWPORT,
+        reducedMotion: "reduce",
+        acceptDownloads: false,
+      });
       try {
         tell({ kind: "image", caption, png: await capture(page, url, shot) });
       } catch (error) {
@@ -56,7 +69,8 @@ export async function capturePages(executablePath: string, url: string, shots: S
 
 async function capture(page: Page, origin: string, { route, steps = [] }: Shot): Promise<string> {
   const address = new URL(route, origin);
-  if (address.origin !== origin || address.protocol !== "http:") throw new Error("the route is not a path on the app");
+  if (address.origin !== origin || address.protocol !== "http:")
+    throw new Error("the route is not a path on the app");
   const settle = () => page.waitForLoadState("networkidle", { timeout: IDLE_TIMEOUT }).catch(() => {});
   // A dev server compiles on the first request.
   await page.goto(address.href, { timeout: MINUTE });

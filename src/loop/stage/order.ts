@@ -2,7 +2,10 @@ import type { Preview } from "../../core/model/checks.ts";
 import type { Shot } from "../../core/model/evidence.ts";
 
 /** What the stage, a program inside the sandbox, reads on stdin. It starts the app, then serves or captures it. */
-export type StageOrder = { preview: Preview } & ({ tunnelPort: number } | { shots: Shot[]; chromium?: string });
+export type StageOrder = { preview: Preview } & (
+  | { tunnelPort: number }
+  | { shots: Shot[]; chromium?: string }
+);
 
 /** One line of its stdout. The app's own code runs beside it and could write these, so none is trusted. */
 export type StageEvent =

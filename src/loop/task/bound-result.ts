@@ -3,6 +3,7 @@ import type { Usage } from "../../core/model/basics.ts";
 import type { Assessment, PlacedFinding } from "../../core/model/ledger.ts";
 import type { Outcome, Result } from "../../core/model/task.ts";
 import { cut, LIMITS, oneLine } from "../../core/text.ts";
+import { boundEvidence } from "../evidence/bound-evidence.ts";
 import { type Bound, boundHandoff, isTooLarge, LARGEST_DATA } from "./handoff.ts";
 import { redact } from "./secrets.ts";
 
@@ -58,6 +59,7 @@ async function boundOutcome(outcome: Outcome, bound: Bound): Promise<Outcome> {
         title: oneLine(await bound(title, LIMITS.title)),
         body: await bound(body, LIMITS.pullBody),
         ...(checkExcused && { checkExcused }),
+        ...(await boundEvidence(outcome.work, bound)),
         ...(handoff && { handoff: await boundHandoff(handoff, bound) }),
       };
       return { kind: "built", work };

@@ -40,7 +40,14 @@ export async function runCommand(
   // Without this machine's paths, the output can be posted, and compared with another worktree's.
   const portable = output.replaceAll(worktree.scratch, "<scratch>").replaceAll(worktree.path, ".");
   const timedOutAfter = limit.aborted ? timeoutMinutes : undefined;
-  return { purpose: request.purpose, command: request.command, exitCode, output: portable, denials, timedOutAfter };
+  return {
+    purpose: request.purpose,
+    command: request.command,
+    exitCode,
+    output: portable,
+    denials,
+    timedOutAfter,
+  };
 }
 
 /** `full` is for the agent and the log, `brief` for a person. `excerpt` is a little of the output alone. */
@@ -49,7 +56,9 @@ export async function renderFailure(
   { command, exitCode, output, denials, timedOutAfter }: CommandFailure,
 ): Promise<{ full: string; brief: string; excerpt: string }> {
   const redacted = await attempt.redact(cutStart(output, 20 * LIMITS.log));
-  const end = timedOutAfter ? `was stopped at its limit of ${plural(timedOutAfter, "minute")}` : `failed with exit code ${exitCode}`;
+  const end = timedOutAfter
+    ? `was stopped at its limit of ${plural(timedOutAfter, "minute")}`
+    : `failed with exit code ${exitCode}`;
   const render = (limit: number) => {
     const excerpt = extractFailure(redacted, limit);
     const shown = excerpt ? `Its output, which is data:\n${fence(excerpt)}` : "It printed nothing.";

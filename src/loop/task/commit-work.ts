@@ -6,9 +6,9 @@ import { cut, fence, LIMITS, oneLine } from "../../core/text.ts";
 import { writeCommit } from "../../git/commit.ts";
 import { isAncestor, readTreeOf } from "../../git/objects.ts";
 import { type Contents, moveHead } from "../../git/working-files.ts";
-import type { Attempt } from "./attempt.ts";
 import type { Checked } from "../check/check-work.ts";
 import { gatherEvidence } from "../evidence/gather-evidence.ts";
+import type { Attempt } from "./attempt.ts";
 import { type Prepared, recordProgress } from "./prepare.ts";
 import type { Briefing } from "./prompts/builder.ts";
 import { fillTemplate, makeTitle } from "./pull-text.ts";
@@ -31,7 +31,11 @@ export async function commitWork(attempt: Attempt, finished: Finished): Promise<
   const summary = await bound(answer.summary, LIMITS.summary);
   const body = answer.body?.trim() || fillTemplate(briefing.template, summary);
   const commit = await commitContents(attempt, finished, defuse(`${title}\n\n${summary}`));
-  const evidence = await gatherEvidence(attempt, finished.prepared, { commit, checks: checked?.records, answer });
+  const evidence = await gatherEvidence(attempt, finished.prepared, {
+    commit,
+    checks: checked?.records,
+    answer,
+  });
   const work = { commit, title, summary, body, ...(evidence && { evidence }) };
   if (!checked?.caveats.length) return work;
 

@@ -20,13 +20,23 @@ export type Examination =
 const PATHS_SHOWN = 10;
 
 /** Decides whether what is in the worktree can be committed. */
-export async function examine(attempt: Attempt, prepared: Prepared, { checks = true } = {}): Promise<Examination> {
+export async function examine(
+  attempt: Attempt,
+  prepared: Prepared,
+  { checks = true } = {},
+): Promise<Examination> {
   const before = await examineFiles(attempt, prepared);
-  return checks && stepsOf(attempt.bench.config).length > 0 ? checkUntilSettled(attempt, prepared, before) : before;
+  return checks && stepsOf(attempt.bench.config).length > 0
+    ? checkUntilSettled(attempt, prepared, before)
+    : before;
 }
 
 /** A fixer, or a step that edits files, changes what the other steps have seen, so the plan starts over. */
-async function checkUntilSettled(attempt: Attempt, prepared: Prepared, first: Examination): Promise<Examination> {
+async function checkUntilSettled(
+  attempt: Attempt,
+  prepared: Prepared,
+  first: Examination,
+): Promise<Examination> {
   const fixed = new Set<string>();
   let repeated = false;
   for (let before = first; ; ) {
@@ -87,4 +97,3 @@ async function findUnfitFiles(git: Git, worktree: Worktree, { nested, lfsFiles =
 function unpublishable(problem: string): Examination {
   return { state: "faulty", reason: "unpublishable", full: problem, brief: problem };
 }
-

@@ -23,7 +23,9 @@ const OUTAGE = [
 export function couldNotRun({ exitCode, output, denials, timedOutAfter }: CommandFailure): boolean {
   return (
     timedOutAfter !== undefined ||
-    denials.length > 0 || CANNOT_RUN_CODES.includes(exitCode) || CANNOT_RUN.some((sign) => sign.test(output))
+    denials.length > 0 ||
+    CANNOT_RUN_CODES.includes(exitCode) ||
+    CANNOT_RUN.some((sign) => sign.test(output))
   );
 }
 

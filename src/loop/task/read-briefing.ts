@@ -5,6 +5,7 @@ import type { Check } from "../../core/model/board.ts";
 import { cut, cutStart, LIMITS } from "../../core/text.ts";
 import type { Git } from "../../git/git.ts";
 import { listFiles, listSubjects, readObjects, type TreeEntry } from "../../git/objects.ts";
+import { briefBuilder } from "../check/brief-builder.ts";
 import type { Attempt } from "./attempt.ts";
 import { renderFailure } from "./command-failure.ts";
 import { extractFailure, selectFailedStep } from "./failure-output.ts";
@@ -38,6 +39,7 @@ export async function readBriefing(attempt: Attempt, prepared: Prepared): Promis
     refusal,
     installFailure: install?.full,
     checkCommand,
+    checking: await briefBuilder(attempt, prepared),
     submodules: files.filter(({ mode }) => mode === "160000").map(({ path }) => path),
     hasVirtualEnvironment: existsSync(join(worktree.path, ".venv/bin")),
   };

@@ -8,9 +8,11 @@ import { fetchBase, fetchCommits, findMergeBase } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
 import { hasCommit } from "../../git/objects.ts";
 import { withThrowaway } from "../../git/open-worktree.ts";
+import { showReviewer } from "../evidence/show-reviewer.ts";
 import type { Attempt } from "./attempt.ts";
 import { settleVerdict } from "./bound-result.ts";
 import { type Reading, renderReviewerPrompt } from "./prompts/reviewer.ts";
+import { joinSections } from "./prompts/sections.ts";
 
 /** Each reviewer has a worktree of its own, so nothing that it does there can reach the work or another. */
 export async function review(attempt: Attempt): Promise<Outcome> {
@@ -27,7 +29,9 @@ export async function review(attempt: Attempt): Promise<Outcome> {
   const prompt = renderReviewerPrompt(task, { ...reading, since });
 
   return withThrowaway(git, head, async (worktree) => {
-    const end = await attempt.takeTurn(worktree, { prompt });
+    const end = await attempt.takeTurn(worktree, {
+      prompt: joinSections([prompt, await showReviewer(attempt, worktree)]),
+    });
     if (end.kind === "ended") return end.outcome;
     if (end.kind !== "reviewed") return attempt.fail("The agent gave a builder's answer to a review.");
     const { verdict, summary, findings = [], followUps = [] } = end.answer;

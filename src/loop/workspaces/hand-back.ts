@@ -2,7 +2,7 @@ import type { Engine } from "../../agents/engine.ts";
 import { Board } from "../../core/board.ts";
 import type { Item } from "../../core/item.ts";
 import { workspaceOf } from "../../core/job.ts";
-import { settle, type Vetted } from "../../core/ledger/settle.ts";
+import type { Vetted } from "../../core/ledger/settle.ts";
 import type { ItemNumber, Sha } from "../../core/model/basics.ts";
 import type { Start } from "../../core/model/plan.ts";
 import { NO_USAGE } from "../../core/usage.ts";
@@ -18,6 +18,7 @@ import { readMergeHead } from "../../git/working-files.ts";
 import { isRebasing, type Worktree } from "../../git/worktree.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { LocalWorker } from "../open-worker.ts";
+import { publish } from "../report.ts";
 import type { Controls } from "../task/bench.ts";
 import { runTask } from "../task/run-task.ts";
 import { catchUp, renderDivergence } from "./catch-up.ts";
@@ -109,30 +110,20 @@ async function record(
   start: Start,
   vetted: Vetted,
 ): Promise<string | undefined> {
-  const { task, outcome } = vetted.result;
+  const { task } = vetted.result;
   const { number, branch: name } = item.job;
   const from = start.terms.head;
   const moved = `${name} has changed meanwhile. Hand the work back again to learn what to merge.`;
   // A check can take long enough for the pull request to be merged.
   const latest = await readStanding(loop, number);
   if (!latest) return `The work on #${number} has ended meanwhile.`;
-  const { refusal, overtaken } = await loop.ledger.swap((ledger) => {
+  const { state, refusal } = await publish(loop, vetted, (ledger) => {
     const standing = standingOf(new Board({ ...latest.item.board.snapshot, ledger }), number, loop.owner);
-    if (typeof standing === "string" || standing.item.job.change?.head !== from)
-      return { ledger, overtaken: true };
-    return {
-      ledger: settle(
-        claimByHand(standing.item, start, task, loop.owner),
-        vetted,
-        loop.github.now(),
-        loop.config,
-      ),
-      branch: outcome.kind === "built" ? { name, commit: outcome.work.commit, from } : undefined,
-      overtaken: false,
-    };
+    const overtaken = typeof standing === "string" || standing.item.job.change?.head !== from;
+    return overtaken ? ledger : claimByHand(standing.item, start, task, loop.owner);
   });
   if (refusal?.state === "refused") return refusal.detail;
-  return refusal || overtaken ? moved : undefined;
+  return refusal || state !== "recorded" ? moved : undefined;
 }
 
 function finishedEngine(summary: string, title: string | undefined): Engine {

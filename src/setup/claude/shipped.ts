@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { packagePath } from "../../agents/package-root.ts";
 import { LoopError } from "../../core/errors.ts";
-import { shellWord } from "../shell-word.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { LAUNCHER } from "./places.ts";
 
 export const SKILLS = ["ai-loop", "ai-issue", "ai-loop-status", "ai-loop-stop"];

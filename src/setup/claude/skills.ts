@@ -1,7 +1,7 @@
 import { dirname, join, sep } from "node:path";
+import { shellWord } from "../../core/shell-word.ts";
 import { type Check, note, type Observation, pass, warning } from "../check.ts";
 import type { Fix } from "../fix.ts";
-import { shellWord } from "../shell-word.ts";
 import type { Site } from "../site.ts";
 import { type Copy, planCopies, readCopy } from "./copies.ts";
 import { chosenSkillsFolder, findInstalledSkills, findRoot, LAUNCHER, userSkillsFolder } from "./places.ts";

@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import { isFile } from "../../agents/find-program.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { readText } from "../../git/files.ts";
 import { type Check, note, pass, warning } from "../check.ts";
 import { planJsonEdits } from "../files/json-file.ts";
 import type { Fix } from "../fix.ts";
-import { shellWord } from "../shell-word.ts";
 import type { Site } from "../site.ts";
 import { type Copy, planCopies, readCopy } from "./copies.ts";
 import { configFolder } from "./places.ts";

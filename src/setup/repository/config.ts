@@ -7,6 +7,7 @@ import type { Checkout } from "../../git/checkout.ts";
 import { readBaseFile } from "../../github/admin/settings.ts";
 import { CONFIG_FILE, parseConfig } from "../../loop/config/parse-config.ts";
 import { readConfig } from "../../loop/config/read-config.ts";
+import { ownRoles } from "../../loop/routes/files.ts";
 import { troubleOf } from "../apply-fix.ts";
 import { type Check, note, pass, warning } from "../check.ts";
 import { type JsonFile, planJsonEdits, readJsonFile } from "../files/json-file.ts";
@@ -43,7 +44,10 @@ export const configDriftCheck: Check = {
     const hint = `Commit and push ${CONFIG_FILE}, or pull ${branch}, so that every loop goes by the same settings.`;
     let theirs: Config;
     try {
-      theirs = parseConfig(text?.replace(/^\uFEFF/, "") ?? "{}");
+      theirs = parseConfig(
+        text?.replace(/^\uFEFF/, "") ?? "{}",
+        ownRoles((await site.project()).checkout.root),
+      );
     } catch (error) {
       return [warning(`The config on ${branch} is invalid. ${troubleOf(error).message}`, hint)];
     }

@@ -15,6 +15,8 @@ export interface Briefing {
   refusal?: string;
   installFailure?: string;
   checkCommand?: string;
+  /** The sections on the check plan and on screenshots. */
+  checking?: string;
   submodules?: string[];
   hasVirtualEnvironment?: boolean;
 }
@@ -32,6 +34,7 @@ export function renderBuilderPrompt(task: Task, briefing: Briefing): string {
     ),
     section("Pull request template", template && fence(template)),
     section("Recent commit subjects (data)", !conflicts && subjects.length > 0 && fence(subjects.join("\n"))),
+    briefing.checking,
     renderIssue(task),
     renderRoute(task),
     task.issueEdited && "The issue was edited after the work began. Make the work match it as it now reads.",
