@@ -2,7 +2,7 @@ import { pathsOf } from "../../core/change/diff.ts";
 import type { StepAnswer } from "../../core/model/answer.ts";
 import type { Proof } from "../../core/model/route.ts";
 import { listChangedFiles } from "../../git/diff.ts";
-import { Attempt } from "./attempt.ts";
+import type { Attempt } from "./attempt.ts";
 import { renderFailure } from "./command-failure.ts";
 import { type Examination, examine } from "./examine.ts";
 import { LONGEST_COMMAND } from "./handoff.ts";
@@ -21,16 +21,11 @@ export async function examineStep(
 ): Promise<Examined> {
   const expect = attempt.task.step?.expect;
   // The project's checks are bound to fail with a failing test in the tree.
-  const finding = await examine(expect === "failing-test" ? unchecked(attempt) : attempt, prepared);
+  const finding = await examine(attempt, prepared, { checks: expect !== "failing-test" });
   if (finding.state !== "sound" || !expect) return finding;
   return expect === "failing-test"
     ? seeFail(attempt, prepared, finding, answer)
     : seePass(attempt, prepared, finding);
-}
-
-function unchecked(attempt: Attempt): Attempt {
-  const { bench, task } = attempt;
-  return new Attempt({ ...bench, config: { ...bench.config, checkCommand: undefined } }, task, attempt);
 }
 
 export function renderUnreproduced(why: string): string {

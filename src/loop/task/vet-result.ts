@@ -13,6 +13,7 @@ import type { Git } from "../../git/git.ts";
 import { hashText } from "../../git/hash-text.ts";
 import { inspectCommit } from "../../git/inspect.ts";
 import { hasCommit, isAncestor, listCommits } from "../../git/objects.ts";
+import { vetEvidence } from "../evidence/vet-evidence.ts";
 import type { Bench } from "./bench.ts";
 import { boundResult } from "./bound-result.ts";
 import { screenCommits } from "./screen-commits.ts";
@@ -81,7 +82,10 @@ export async function vetResult(
     { head: commit, base, baseHead, previousHead: head },
     config.protectedPaths,
   );
-  return { result: { ...result, outcome: { kind: "built", work: { ...work, commit } } }, change };
+  return {
+    result: { ...result, outcome: { kind: "built", work: await vetEvidence(git, work, commit, secrets) } },
+    change,
+  };
 }
 
 /** A push runs its workflows, so these are the ones that differ both from the base and from what is public. */
