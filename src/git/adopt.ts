@@ -7,14 +7,17 @@ import { fetchCommits } from "./fetch.ts";
 import { ifPresent } from "./files.ts";
 import type { Git } from "./git.ts";
 import { readTreeOf } from "./objects.ts";
+import type { PrivatePart } from "./snapshots/private-part.ts";
+import { readStaged, restoreStaged } from "./snapshots/staged.ts";
 import { type Contents, moveHead, readContents, resetFiles } from "./working-files.ts";
-import { listRecords, type Worktree } from "./worktree.ts";
+import { isRebasing, listRecords, type Worktree } from "./worktree.ts";
 
 /** A worktree or a branch of the user's. It is only ever read. */
 export interface Source {
   name: string;
   path?: string;
   contents: Contents;
+  staged?: PrivatePart["staged"];
 }
 
 /** A worktree's folder comes first, then a local branch, a remote-tracking one, and one that only origin has. */
@@ -23,10 +26,11 @@ export async function readSource(git: Git, given: string, cwd: string): Promise<
   const adminDir = path && (await findRecords(git, path));
   if (path && adminDir) {
     const name = basename(path);
-    const contents = await readContents(git, { name, path, adminDir, scratch: "" });
-    if (!contents.merging) return { name, path, contents };
-    throw new LoopError("merge-in-progress", `${path} is in the middle of a merge.`, {
-      hint: "Commit or abort the merge first.",
+    const worktree = { name, path, adminDir, scratch: "" };
+    const [contents, staged] = await Promise.all([readContents(git, worktree), readStaged(git, worktree)]);
+    if (!contents.merging && !isRebasing(worktree)) return { name, path, contents, staged };
+    throw new LoopError("merge-in-progress", `${path} is in the middle of a merge or a rebase.`, {
+      hint: "Finish or abort it first.",
     });
   }
   const head = await findBranch(git, given);
@@ -37,11 +41,13 @@ export async function readSource(git: Git, given: string, cwd: string): Promise<
   });
 }
 
-/** Gives a worktree the source's commits and files. It stays detached, so the user's branch never moves. */
-export async function copySource(git: Git, worktree: Worktree, { head, tree }: Contents): Promise<void> {
+/** Gives a worktree the source's commits, files and index. It stays detached, so the user's branch never moves. */
+export async function copySource(git: Git, worktree: Worktree, { contents, staged }: Source): Promise<void> {
+  const { head, tree } = contents;
   const files = await git.run(["commit-tree", "--no-gpg-sign", "-m", "Adopt", tree], { env: LOOP_IDENTITY });
   await resetFiles(git, worktree, files);
   await moveHead(git, worktree, head);
+  if (staged) await restoreStaged(git, worktree, staged);
 }
 
 async function findRecords(git: Git, path: string): Promise<string | undefined> {

@@ -5,7 +5,7 @@ import { MINUTE } from "../core/time.ts";
 export type Setting = readonly [key: string, value: string];
 
 export interface RunOptions {
-  input?: string;
+  input?: string | Buffer;
   env?: Record<string, string>;
   settings?: Setting[];
   cwd?: string;

@@ -8,7 +8,7 @@ import type { Sha } from "../core/model/basics.ts";
 import { isPlainFolder, listFolder, removeTree } from "./files.ts";
 import type { Commands, Git } from "./git.ts";
 import { hashText } from "./hash-text.ts";
-import { splitFields } from "./process.ts";
+import { parseSettings, splitFields } from "./process.ts";
 import { findSubmoduleObjects } from "./submodule-objects.ts";
 import { readNotes, updateNotes, type Worktree } from "./worktree.ts";
 
@@ -40,7 +40,26 @@ export async function checkOutSubmodules(git: Git, worktree: Worktree): Promise<
   await updateNotes(worktree, { submodules });
 }
 
-/** For an install that checks them out itself, which git refuses to do in a folder that has files. */
+/**
+ * Variables under which a project's own `git submodule update --init` skips those that are checked out already. It
+ * would otherwise fail: their folders have files, and the git data is read-only.
+ */
+export async function readSubmoduleVariables(git: Git, worktree: Worktree): Promise<NodeJS.ProcessEnv> {
+  const paths = await listCheckedOut(worktree);
+  if (paths.length === 0) return {};
+  const declared = await git
+    .within(worktree)
+    .attempt(["config", "-z", "--blob", "HEAD:.gitmodules", "--list"]);
+  const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+  // With all three set, `--init` has nothing to write.
+  const settings = parseSettings(declared.stdout)
+    .filter(([key, path]) => key.endsWith(".path") && paths.includes(path))
+    .flatMap(([key]) => ["update=none", "active=true", "url=."].map((rest) => key.replace(/path$/, rest)));
+  // This is how `git -c` passes settings on. The numbered variables carry a trusted install's credentials.
+  return { GIT_CONFIG_PARAMETERS: settings.map(quote).join(" ") };
+}
+
+/** For an unconfined install that checks them out itself, which git refuses to do in a folder that has files. */
 export async function emptySubmodules(git: Git, worktree: Worktree): Promise<void> {
   if ((await listSubmoduleChanges(git, worktree, [])).length > 0) return;
   for (const path of (await listCheckedOut(worktree)).toReversed()) await empty(worktree, path);

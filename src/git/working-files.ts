@@ -5,7 +5,7 @@ import type { Sha } from "../core/model/basics.ts";
 import { foldersAbove, ifPresent, readText, stampedName } from "./files.ts";
 import type { Commands, Git } from "./git.ts";
 import { inlineNewLfsFiles } from "./lfs.ts";
-import { splitFields } from "./process.ts";
+import { gitFailed, splitFields } from "./process.ts";
 import { checkOutSubmodules, listSubmoduleChanges } from "./submodules.ts";
 import { listSubmoduleFiles } from "./untracked.ts";
 import { hasOwnRepository, readNotes, updateNotes, type Worktree } from "./worktree.ts";
@@ -44,8 +44,14 @@ export async function readContents(git: Git, worktree: Worktree): Promise<Conten
  * repositories, under a config that an agent may have written.
  */
 export async function indexContents(git: Git, worktree: Worktree, index: string): Promise<Contents> {
-  const run: Commands["run"] = (args, options) =>
-    git.within(worktree).run(args, { ...options, env: { GIT_INDEX_FILE: index } });
+  const env = { GIT_INDEX_FILE: index };
+  const run: Commands["run"] = (args, options) => git.within(worktree).run(args, { ...options, env });
+  // One character a byte, since a name that is no UTF-8 has to go back to git as it came.
+  async function listRaw(args: string[]): Promise<string[]> {
+    const exit = await git.within(worktree).attempt(args, { env });
+    if (exit.code !== 0) throw gitFailed(args[0], exit);
+    return splitFields(exit.bytes.toString("latin1"));
+  }
   // Git judges by the index's own age which files may have changed in the second that it was written.
   await ifPresent(cp(join(worktree.adminDir, "index"), index, { preserveTimestamps: true }));
   // A copied file is no work even if someone has staged it.
@@ -54,27 +60,30 @@ export async function indexContents(git: Git, worktree: Worktree, index: string)
   const [head, merging, changed, untracked] = await Promise.all([
     readHead(git, worktree),
     readMergeHead(worktree),
-    run(["diff-files", "-z", "--name-only", "--ignore-submodules=all"]).then(splitFields),
-    listOthers(run, worktree),
+    listRaw(["diff-files", "-z", "--name-only", "--ignore-submodules=all"]),
+    listRaw(await othersOf(worktree)),
   ]);
-  const nested = untracked.filter((path) => path.endsWith("/"));
-  const present = [...changed, ...untracked].filter((path) => !path.endsWith("/"));
-  if (present.length === 0) return { head, merging, tree: await run(["write-tree"]), nested };
+  const decode = (raw: string) => Buffer.from(raw, "latin1").toString();
+  const nested = untracked.filter((path) => path.endsWith("/")).map(decode);
+  const files = [...changed, ...untracked].filter((path) => !path.endsWith("/"));
+  if (files.length === 0) return { head, merging, tree: await run(["write-tree"]), nested };
 
-  await run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: fields(present) });
+  const input = Buffer.from(fields(files), "latin1");
+  await run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input });
+  const present = files.map(decode);
   const lfsFiles = await inlineNewLfsFiles(git, run, present, merging ? [head, merging] : [head]);
   return { head, merging, tree: await run(["write-tree"]), nested, edited: present, lfsFiles };
 }
 
 /** Untracked repositories. */
 export async function listNested(git: Git, worktree: Worktree): Promise<string[]> {
-  return (await listOthers(git.within(worktree).run, worktree)).filter((path) => path.endsWith("/"));
+  const others = await git.within(worktree).run(await othersOf(worktree));
+  return splitFields(others).filter((path) => path.endsWith("/"));
 }
 
-async function listOthers(run: Commands["run"], worktree: Worktree): Promise<string[]> {
-  return splitFields(
-    await run(["ls-files", "-z", "--others", "--exclude-standard", ...(await excludes(worktree))]),
-  );
+/** The command that lists untracked work. */
+async function othersOf(worktree: Worktree): Promise<string[]> {
+  return ["ls-files", "-z", "--others", "--exclude-standard", ...(await excludes(worktree))];
 }
 
 export function readHead(git: Git, worktree: Worktree): Promise<Sha> {

@@ -53,6 +53,8 @@ export interface Notes {
   /** When a person was told that it is unused. */
   pointedOutAt?: Millis;
   stoppedAt?: Millis;
+  /** What began the conversation of an agent that has no issue. */
+  request?: string;
   /** What its agent waits to be told. */
   question?: string;
 }

@@ -1,9 +1,8 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { lastBuilder } from "../agents/conversation.ts";
 import type { Engine, Visit, VisitResult } from "../agents/engine.ts";
 import { modelSecrets } from "../agents/model-access.ts";
 import { openEngine } from "../agents/open-engine.ts";
-import { openSandbox } from "../agents/sandbox.ts";
 import { isTemporary, LoopError, messageOf } from "../core/errors.ts";
 import type { EngineConfig } from "../core/model/engine.ts";
 import type { Override } from "../core/model/steering.ts";
@@ -15,6 +14,7 @@ import { verifyIdentity } from "../git/commit.ts";
 import { readText } from "../git/files.ts";
 import type { Worktree } from "../git/worktree.ts";
 import type { LocalLoop } from "./open-loop.ts";
+import { openProjectSandbox } from "./open-sandbox.ts";
 import type { Worker } from "./run/crew.ts";
 import { type AddedWorkspace, addWorkspace } from "./task/add-workspace.ts";
 import { type Bench, siteOf } from "./task/bench.ts";
@@ -55,14 +55,7 @@ type Workplace = Pick<LocalLoop, "checkout" | "config" | "env" | "git"> &
 
 export async function openWorker(loop: Workplace, options: WorkerOptions): Promise<LocalWorker> {
   const { checkout, config, env, git, github } = loop;
-  const keyFile = env.GITHUB_APP_PRIVATE_KEY_FILE;
-  const sandbox = openSandbox({
-    enabled: options.sandbox,
-    config,
-    env,
-    guest: loop.guest,
-    hiddenFiles: keyFile ? [resolve(keyFile)] : [],
-  });
+  const sandbox = openProjectSandbox(loop, options.sandbox);
   const open = (engine: EngineConfig) =>
     options.engine ?? openEngine({ config: { ...config, engine }, sandbox, env, checkout: checkout.root });
   const bench: Bench = {

@@ -28,7 +28,11 @@ test("a snapshot is taken, listed, restored under another name and outlives rm, 
   const removal = await json("rm", "spike");
   expect(await json("rm", "spike")).toEqual({ ...removal, changed: false });
   expect((await cli("snapshots", "spike")).stdout).toMatch(/ rm .*\n.* manual .*before \[2J the rewrite$/);
-  expect(await json("restore", "spike")).toMatchObject({ restored: removal.snapshot });
-  expect(read(path, "notes.txt")).toBe("second");
+  world.configure({ installCommand: "mkdir node_modules && touch node_modules/x" });
+  expect(await json("restore", "spike", "--no-sandbox")).toMatchObject({ restored: removal.snapshot });
+  expect([read(path, "notes.txt"), read(path, "node_modules/x")]).toEqual(["second", ""]);
+  world.configure({ installCommand: "echo offline; false" });
+  expect((await json("restore", id, "--no-sandbox")).installProblem).toContain("offline");
+  expect(read(path, "notes.txt")).toBe("first");
   expect(errorOf(await cli("rm", "nothing", "--json"))).toMatchObject({ code: "no-workspace" });
 });

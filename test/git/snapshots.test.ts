@@ -3,6 +3,7 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -190,3 +191,22 @@ test("a workspace in the middle of a rebase is neither removed nor overwritten",
   await expect(restoreSnapshot(git, save)).rejects.toMatchObject({ code: "workspace-busy" });
   expect(await listSnapshots(git)).toHaveLength(1);
 });
+
+test.runIf(process.platform === "linux")(
+  "a file whose name is not UTF-8 is saved, or else keeps its workspace",
+  async () => {
+    const { git, path } = await setUp();
+    const [work, ignored] = ["caf\xe9.txt", "local/caf\xe9"].map((name) =>
+      Buffer.concat([Buffer.from(`${path}/`), Buffer.from(name, "latin1")]),
+    );
+    mkdirSync(join(path, "local"));
+    for (const file of [work, ignored]) writeFileSync(file, "precious");
+
+    await expect(removeWorkspace(git, NAME)).rejects.toThrow(/local.caf.* not UTF-8/);
+    rmSync(ignored);
+    await removeWorkspace(git, NAME);
+    await restoreWorkspace(git, NAME);
+
+    expect(readFileSync(work, "utf8")).toBe("precious");
+  },
+);

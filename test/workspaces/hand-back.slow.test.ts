@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { errorOf, resultOf } from "../cli/output.ts";
@@ -97,4 +97,56 @@ test("another machine starts from the pull request, respects an earlier hold, an
     "theirs\n",
     "theirs\n",
   ]);
+});
+
+test("a push during the check overwrites nothing, and a workflow change waits for a writer", async ({
+  world,
+}) => {
+  const { issue, pull } = await world.reviewedPull();
+  const { github } = world;
+  const [checking, go] = ["checking", "go"].map((name) => join(world.home, name));
+  world.configure({ checkCommand: `touch '${checking}'; until test -e '${go}'; do sleep 0.1; done` });
+
+  const handing = shell(world, issue, "echo mine > mine.txt");
+  await world.until(() => existsSync(checking));
+  github.writer.commit(github.pull(pull).head, { "theirs.txt": "theirs\n" });
+  const theirs = github.pull(pull).headSha;
+  writeFileSync(go, "");
+  expect(resultOf(await handing, 1)).toMatchObject({ reason: "push-refused" });
+  expect([github.pull(pull).headSha, isHeld(world, issue)]).toEqual([theirs, true]);
+
+  const workflow = "mkdir -p .github/workflows; echo 'on: push' > .github/workflows/ci.yml";
+  const withheld = await shell(world, issue, `git fetch -q; git merge -q --no-edit ${theirs}; ${workflow}`);
+  expect(resultOf(withheld, 3)).toMatchObject({ state: "needs-approval" });
+  await world.settle();
+  expect(github.pull(pull).headSha).toBe(theirs);
+
+  github.writer.comment(issue, "/ai approve");
+  await world.settle();
+  const { commit } = resultOf(await workspace(world, "hand-back", issue, "--no-sandbox"));
+  expect(github.pull(pull).headSha).toBe(commit);
+  expect(
+    ["mine.txt", "theirs.txt", ".github/workflows/ci.yml"].map((path) => github.file(path, commit)),
+  ).toEqual(["mine\n", "theirs\n", "on: push\n"]);
+});
+
+test("a merge is handed back only without its markers, before there is a pull request and after", async ({
+  world,
+}) => {
+  world.agents.once("implement", { outcome: "question", summary: "Which greeting?" });
+  const issue = world.ready();
+  await world.settle();
+
+  for (const round of ["first", "second"]) {
+    world.github.writer.commit("main", { "a.txt": `theirs, ${round}\n` });
+    const conflict = `echo mine > a.txt; git add -A; git commit -qm Mine; git fetch -q; git merge origin/main`;
+    expect(resultOf(await shell(world, issue, conflict), 1).detail).toContain(
+      "Conflict markers remain: a.txt",
+    );
+
+    const { commit } = resultOf(await shell(world, issue, "echo both > a.txt"));
+    expect(await world.git("rev-parse", `${commit}^2`)).toBe(await world.git("rev-parse", "origin/main"));
+    await world.settle();
+    expect(world.pullsOf(issue)).toMatchObject([{ headSha: commit }]);
+  }
 });

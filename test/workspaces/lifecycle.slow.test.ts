@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
@@ -21,9 +21,13 @@ test("a temporary workspace expires unless it is busy, holds work or is kept", a
   const made = {};
   for (const name of ["empty", "dirty", "committed", "serving", "kept"])
     made[name] = await make(world, name, "--temp", "3h");
-  writeFileSync(join(made.dirty.path, "notes.txt"), "mine\n");
+  writeFileSync(join(made.dirty.path, "notes.txt"), "only staged\n");
+  await world.git("-C", made.dirty.path, "add", "notes.txt");
+  rmSync(join(made.dirty.path, "notes.txt"));
   await world.git("-C", made.committed.path, "commit", "--allow-empty", "-m", "Mine");
-  const server = execa(process.execPath, ["-e", SERVER], { cwd: made.serving.path, reject: false });
+  // Started elsewhere, which only Linux sees.
+  const cwd = process.platform === "linux" ? world.home : made.serving.path;
+  const server = execa(process.execPath, ["-e", SERVER, made.serving.path], { cwd, reject: false });
   onTestFinished(() => void server.kill());
   const port = follow(server.stdout);
   await eventually(port).not.toBe("");
@@ -79,6 +83,8 @@ test("an agent without an issue asks, is stopped, goes on, and spends from the d
     prompt: expect.stringMatching(/Paint it[\s\S]*Red/),
     budget: { usd: 0.75 },
   });
+  // So it stands if the command is killed.
+  expect(world.ledger().today.usd).toBe(1);
   await eventually(shown).toContain("working for");
   expect(resultOf(await workspace(world, "stop", "paint", "--yes"))).toMatchObject({
     interrupted: true,
@@ -86,6 +92,15 @@ test("an agent without an issue asks, is stopped, goes on, and spends from the d
   });
   expect(resultOf(await running, 3).agent.outcome).toBe("stopped");
 
+  expect(world.ledger().today.usd).toBe(0.25);
+  status.kill();
+  await status;
+
+  resultOf(await workspace(world, "rm", "paint"));
+  resultOf(await workspace(world, "restore", "paint"));
+  resultOf(await world.cli(["pause", "--json"]));
+  expect(errorOf(await workspace(world, "start", "paint", "--no-sandbox"))).toMatchObject({ code: "paused" });
+  resultOf(await world.cli(["resume", "--json"]));
   world.agents.once("implement", done({ usage: { usd: 0.75 } }));
   expect(resultOf(await workspace(world, "start", "paint", "--no-sandbox")).agent.outcome).toBe("done");
   expect(errorOf(await workspace(world, "start", "paint", "--no-sandbox"))).toMatchObject({
@@ -120,6 +135,8 @@ test("adopt copies a worktree or a branch, leaves the original alone, and an iss
   writeFileSync(join(mine, "committed.txt"), "one\n");
   await world.git("-C", mine, "add", ".");
   await world.git("-C", mine, "commit", "-m", "Begin");
+  writeFileSync(join(mine, "loose.txt"), "staged\n");
+  await world.git("-C", mine, "add", ".");
   writeFileSync(join(mine, "loose.txt"), "two\n");
   const original = () => world.git("-C", mine, "status", "--porcelain=2", "--branch");
   const before = await original();
@@ -127,11 +144,15 @@ test("adopt copies a worktree or a branch, leaves the original alone, and an iss
 
   const copy = resultOf(await adopt(mine));
   expect(readFileSync(join(copy.path, "loose.txt"), "utf8")).toBe("two\n");
-  expect(resultOf(await workspace(world, "status", "my-work"))).toMatchObject({
-    uncommitted: ["loose.txt"],
-    unpushed: 1,
-    permanent: true,
-  });
+  expect(await world.git("-C", copy.path, "show", ":loose.txt")).toBe("staged");
+  const beside = join(world.worktreesDir, "beside");
+  await world.git("worktree", "add", "-b", "beside", beside, "feature/x");
+  writeFileSync(join(beside, "notes.txt"), "");
+  expect(resultOf(await adopt(beside))).toMatchObject({ path: beside, copied: false });
+  expect(resultOf(await workspace(world, "ls")).workspaces).toMatchObject([
+    { name: "beside", branch: "beside", uncommitted: ["notes.txt"], unpushed: 1, permanent: true },
+    { name: "my-work", uncommitted: ["loose.txt"], unpushed: 1, permanent: true },
+  ]);
   const branch = resultOf(await adopt("feature/x"));
   expect(["committed.txt", "loose.txt"].map((file) => existsSync(join(branch.path, file)))).toEqual([
     true,

@@ -7,7 +7,9 @@ import { openGit } from "../../src/git/git.ts";
 import { openWorktree } from "../../src/git/open-worktree.ts";
 import { listSaves } from "../../src/git/saves.ts";
 import { takeSnapshot } from "../../src/git/snapshots/take.ts";
+import { readUnpublished } from "../../src/git/unpublished.ts";
 import { removeWorkspace, restoreWorkspace } from "../../src/git/workspaces.ts";
+import { findWorktree } from "../../src/git/worktree.ts";
 import { findRecipe } from "../../src/loop/task/dependencies/recipe.ts";
 import { screenCommits } from "../../src/loop/task/screen-commits.ts";
 import { multiplyWorkspace } from "../../src/loop/workspaces/multiply.ts";
@@ -45,6 +47,8 @@ test("a submodule is checked out from the user's copy, and work in it is refused
   const result = await perform({}, [edit(work)]);
   expect(detailOf(result)).toMatch(/lib\.c.*old\.c.*new\.c$/m);
   expect(existsSync(join(worktree, SUB, ".git"))).toBe(false);
+  const { uncommitted } = await readUnpublished(git, await findWorktree(git, "ai-7-add-a-greeting"));
+  expect(uncommitted).toEqual(["lib.c", "old.c", "new.c"].map((name) => `${SUB}/${name}`));
   expect(await removeWorkspace(git, "ai-7-add-a-greeting")).toMatchObject({ state: "removed" });
   await restoreWorkspace(git, 7);
 

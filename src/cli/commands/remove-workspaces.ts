@@ -10,6 +10,8 @@ import type { Handler, Output } from "../command.ts";
 import { parseTarget } from "../resolve-workspace.ts";
 import { renderTable } from "../view/figures.ts";
 
+const UNDO = "For 30 days, `repo-ai workspace restore <name>` brings one back, with its ignored files.";
+
 export const rmCommand: Handler = async ({ argument }) => {
   const project = await openProject();
   const git = openLocalGit(project);
@@ -38,9 +40,10 @@ export const gcCommand: Handler = async ({ options }) => {
     ...kept.map(({ workspace, detail }) => ["kept", workspace, oneLine(detail)]),
     ...foreign.map((path) => ["not ours", oneLine(path), "left alone"]),
   ];
+  const undo = removed.some(({ snapshot }) => snapshot) ? `\n${UNDO}` : "";
   return {
     json: { dryRun, removed, kept, foreign },
-    text: rows.length > 0 ? renderTable(rows) : "No workspaces.",
+    text: rows.length > 0 ? renderTable(rows) + undo : "No workspaces.",
     exitCode: kept.some(({ reason }) => reason === "failed") ? 3 : undefined,
   };
 };

@@ -4,9 +4,10 @@ import { restore } from "../../loop/restore.ts";
 import { openLocalGit } from "../../loop/workspaces/find.ts";
 import { findSnapshots, snapshotWorkspace } from "../../loop/workspaces/snapshots.ts";
 import type { Handler } from "../command.ts";
-import { textOption, usageError } from "../input.ts";
+import { textOption } from "../input.ts";
 import { parseTarget } from "../resolve-workspace.ts";
 import { renderStamp, renderTable } from "../view/figures.ts";
+import { terminalControls } from "./workspace/agent.ts";
 
 export const snapshotCommand: Handler = async (invocation) => {
   const project = await openProject();
@@ -32,17 +33,19 @@ export const snapshotsCommand: Handler = async ({ argument }) => {
 
 export const restoreCommand: Handler = async (invocation) => {
   const project = await openProject();
-  const as = textOption(invocation, "as");
-  if (as !== undefined && /^(\d+$|ai-\d|throwaway-)/.test(as))
-    throw usageError(`${as} would be taken for one of the loop's own workspaces.`, "Choose another name.");
   const target = parseTarget(project, invocation.argument);
-  const { name, path, restored, displaced } = await restore(project, target, { id: invocation.args[1], as });
+  const { name, path, restored, displaced, installProblem } = await restore(project, target, {
+    id: invocation.args[1],
+    as: textOption(invocation, "as"),
+    install: { ...terminalControls(), sandbox: invocation.options.sandbox !== false },
+  });
   const lines = [
     `Restored ${restored.id} into ${path}`,
     displaced && `To undo: repo-ai workspace restore ${displaced.id}`,
+    installProblem && `Its dependencies are not installed: ${installProblem}`,
   ];
   return {
-    json: { workspace: name, path, restored: restored.id, displaced: displaced?.id },
+    json: { workspace: name, path, restored: restored.id, displaced: displaced?.id, installProblem },
     text: lines.filter(Boolean).join("\n"),
   };
 };

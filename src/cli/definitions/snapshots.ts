@@ -1,4 +1,5 @@
 import type { Definition } from "../command.ts";
+import { NO_SANDBOX } from "./running.ts";
 
 const WORKSPACE = "an issue, its pull request, or a workspace's name";
 const load = (name: "snapshotCommand" | "snapshotsCommand" | "restoreCommand") => async () =>
@@ -22,7 +23,7 @@ export const SNAPSHOTS: Definition[] = [
     usage: "restore <n> [id]",
     summary: "Bring back a snapshot, after taking one of what is there",
     arguments: { n: `${WORKSPACE}, or a snapshot's id`, id: "which of its snapshots; the newest by default" },
-    options: { "--as <name>": "make a new workspace of it, and leave this one as it is" },
+    options: { "--as <name>": "make a new workspace of it, and leave this one as it is", ...NO_SANDBOX },
     load: load("restoreCommand"),
   },
   {

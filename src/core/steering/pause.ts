@@ -30,6 +30,11 @@ export function pauseOn(
 ): Decision | undefined {
   const own = directionsFor(board.ledger, number).pause;
   if (stands(board, own)) return { reason: "issue-paused", detail: renderHalt("it", own) };
+  return pauseOnEngine(board, engine);
+}
+
+/** The same, for work that belongs to no item. */
+export function pauseOnEngine(board: Board, engine: string): Decision | undefined {
   for (const scope of [EVERYTHING, engine]) {
     const halt = steeringOf(board.ledger).pauses[scope];
     if (stands(board, halt)) return { reason: "paused", detail: renderHalt(nameOf(scope), halt) };

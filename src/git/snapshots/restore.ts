@@ -40,15 +40,7 @@ export async function restoreSnapshot(
   const found = await findWorktree(git, name);
   const isCopy = name !== restored.workspace;
   if (isCopy) await requireFreeName(git, name);
-  if (found && isRebasing(found)) {
-    throw new LoopError(
-      "workspace-busy",
-      `${name} is in the middle of a rebase, which no snapshot can hold.`,
-      {
-        hint: "Finish or abort it there first.",
-      },
-    );
-  }
+  if (found) requireNoRebase(found);
   const part = await verifySnapshot(git, restored);
   const [head = ""] = restored.parents;
   const worktree = await openWorktree(git, name, head);
@@ -82,6 +74,8 @@ export async function layOut(git: Git, worktree: Worktree, save: Save, part?: Pr
   await updateNotes(worktree, {
     installed: installed || paths.length > 0 ? { ...installed, paths } : undefined,
     copied: [...new Set([...copied, ...part.copied])],
+    request: part.request,
+    question: part.question,
   });
   for (const root of await listConversationRoots(worktree)) await removeTree(join(worktree.scratch, root));
   await unpackPrivatePart(git, save, part, worktree);
@@ -89,6 +83,17 @@ export async function layOut(git: Git, worktree: Worktree, save: Save, part?: Pr
 
 export async function resumeMerge({ adminDir }: Worktree, { parents: [, merging] }: Save): Promise<void> {
   if (merging) await writeFile(join(adminDir, "MERGE_HEAD"), `${merging}\n`);
+}
+
+export function requireNoRebase(worktree: Worktree): void {
+  if (!isRebasing(worktree)) return;
+  throw new LoopError(
+    "workspace-busy",
+    `${worktree.name} is in the middle of a rebase, which no snapshot can hold.`,
+    {
+      hint: "Finish or abort it there first.",
+    },
+  );
 }
 
 export async function requireFreeName(git: Git, name: string): Promise<void> {

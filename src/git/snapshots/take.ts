@@ -17,6 +17,9 @@ import { readStaged } from "./staged.ts";
 /** Nothing is deleted after a task, so its snapshot need not copy a large build each time. */
 const AFTER_TASK = { files: 1000, bytes: 50 * 1024 * 1024 };
 
+/** These are followed by the deletion of ignored files. */
+const BEFORE_DELETION: Cause[] = ["rm", "gc", "expiry", "clean-up"];
+
 let lastSavedAt = 0;
 
 /** Records a workspace as it is, and changes nothing in it. */
@@ -47,6 +50,7 @@ export async function takeSnapshot(
     ...(await listFilteredFiles(git, worktree, contents)),
     ...unfollowed.filter((path) => !inTree.has(path)),
   ];
+  if (BEFORE_DELETION.includes(cause)) requireReadableNames(worktree, outside);
   const files = cause === "task" ? await chooseAffordable(worktree, outside) : outside;
 
   // Snapshots are ordered by this, so no two of one process share it.
@@ -54,7 +58,7 @@ export async function takeSnapshot(
   const savedAt = lastSavedAt;
   const id = `${worktree.name}/${stampedName(savedAt)}`;
   const parents = merging ? [head, merging] : [head];
-  const { start, progress, installed, copied = [] } = known ?? {};
+  const { start, progress, installed, copied = [], request, question } = known ?? {};
   const unchanged = head === start && tree === (await readTreeOf(git, head));
   const notes: SaveNotes = {
     start,
@@ -74,7 +78,14 @@ export async function takeSnapshot(
       env: LOOP_IDENTITY,
       input: `Save ${worktree.name}\n\n${JSON.stringify(notes)}\n`,
     }),
-    writePrivatePart(git, id, worktree, { locations, staged, installed: installed?.paths ?? [], copied }),
+    writePrivatePart(git, id, worktree, {
+      locations,
+      staged,
+      installed: installed?.paths ?? [],
+      copied,
+      request,
+      question,
+    }),
   ]);
   // The refs come last, so a snapshot that is listed is whole.
   const input = `${staged ? `create ${STAGED}${id} ${staged.tree}\n` : ""}create ${SAVES}${id} ${commit}\n`;
@@ -87,6 +98,19 @@ export async function readCommits(git: Git, worktree: Worktree): Promise<Content
   const records = git.within({ ...worktree, path: worktree.adminDir });
   const head = (await records.attempt(["rev-parse", "--verify", "HEAD"])).stdout.trim();
   return (await hasCommit(git, head)) ? { head, tree: await readTreeOf(git, head), nested: [] } : undefined;
+}
+
+/** Decoding puts U+FFFD in place of bytes that are no UTF-8, and the name then leads nowhere. */
+function requireReadableNames(worktree: Worktree, paths: string[]): void {
+  const garbled = paths.find((path) => path.includes("\uFFFD") && !existsSync(join(worktree.path, path)));
+  if (!garbled) return;
+  throw new LoopError(
+    "workspace-kept",
+    `${garbled} in ${worktree.name} cannot be saved: its name is not UTF-8.`,
+    {
+      hint: "Rename or delete it. Nothing was removed.",
+    },
+  );
 }
 
 /** Files near the top come first, as that is where settings such as `.env` are. */

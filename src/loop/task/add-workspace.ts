@@ -8,6 +8,7 @@ import { switchToOwnBranch } from "../../git/workspaces.ts";
 import { placeOf, readBranch, readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
 import { withDenials } from "./attempt.ts";
 import type { Controls, Workshop } from "./bench.ts";
+import type { CommandFailure } from "./command-failure.ts";
 import { installDependencies } from "./dependencies/install.ts";
 
 export interface AddedWorkspace {
@@ -54,11 +55,15 @@ export async function addWorkspace(
   // What has arrived may have other dependencies than the base.
   const isBase = created && !making.arrive && (await readHead(git, worktree)) === baseHead;
   const failure = baseFailure ?? (isBase ? undefined : await install());
-  if (failure) {
-    const problem = `\`${failure.command}\` failed in ${path}:\n${cutStart(failure.output.trim(), LIMITS.finding)}`;
-    onInstallFailure(withDenials(problem, failure.denials));
-  }
+  if (failure) onInstallFailure(renderInstallFailure(failure, path));
   return { name, path, branch: await readBranch(git, worktree), created };
+}
+
+export function renderInstallFailure({ command, output, denials }: CommandFailure, path: string): string {
+  return withDenials(
+    `\`${command}\` failed in ${path}:\n${cutStart(output.trim(), LIMITS.finding)}`,
+    denials,
+  );
 }
 
 function refuse(problem: string): never {

@@ -9,8 +9,9 @@ import { fetchBase, findMergeBase } from "../../git/fetch.ts";
 import { ifPresent } from "../../git/files.ts";
 import type { Git } from "../../git/git.ts";
 import { isAncestor } from "../../git/objects.ts";
+import { requireNoRebase } from "../../git/snapshots/restore.ts";
 import { takeSnapshot } from "../../git/snapshots/take.ts";
-import { findWorktree, placeOf, updateNotes, type Worktree } from "../../git/worktree.ts";
+import { findWorktree, isWhole, placeOf, readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import { addWorkspace } from "../task/add-workspace.ts";
 import type { Controls, Workshop } from "../task/bench.ts";
@@ -60,15 +61,24 @@ export async function adoptWorkspace(
 
   return occupy(git, name, "command", async () => {
     if (source.path && source.path === (await ifPresent(realpath(path)))) {
-      await updateNotes(await requireWorkspace(git, name), { ...notes, expiresAt: undefined });
+      const worktree = await requireWorkspace(git, name);
+      // One that is a workspace already knows better where its work began, and which task goes on with it.
+      const { start: own, progress: task } = (await readNotes(worktree)) ?? {};
+      await updateNotes(worktree, {
+        ...notes,
+        ...(task && { start: own, progress: task }),
+        expiresAt: undefined,
+      });
       return { ...adopted, copied: false, skipped: [] };
     }
     if (!job) await requireOwnName(git, name);
     const arrive = async (worktree: Worktree) => {
-      await copySource(git, worktree, source.contents);
+      await copySource(git, worktree, source);
       await updateNotes(worktree, notes);
     };
-    const before = await findWorktree(git, name);
+    const found = await findWorktree(git, name);
+    const before = found && isWhole(found) ? found : undefined;
+    if (before) requireNoRebase(before);
     const displaced = before && (await takeSnapshot(git, before, "adopt"));
     if (before) await arrive(before);
     await addWorkspace(workshop, name, { ...controls, base, arrive });

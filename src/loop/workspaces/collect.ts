@@ -5,14 +5,12 @@ import { parseLedger } from "../../core/ledger/document.ts";
 import type { Sha } from "../../core/model/basics.ts";
 import type { Job } from "../../core/model/ledger.ts";
 import { type Findings, type Judgement, judge } from "../../core/workspaces/collect.ts";
-import { listChangedFiles } from "../../git/diff.ts";
 import { fetchBase } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
 import { fetchLedger } from "../../git/ledger-ref.ts";
 import { isMerged } from "../../git/merged.ts";
 import { isAncestor } from "../../git/objects.ts";
-import { readStaged } from "../../git/snapshots/staged.ts";
-import { listSubmoduleWork, readContents } from "../../git/working-files.ts";
+import { readUncommitted } from "../../git/unpublished.ts";
 import {
   findObstacle,
   type LocalWorkspace,
@@ -38,18 +36,22 @@ export interface Collection {
 /** Removes the workspaces that are merged or finished, each after a snapshot. */
 export async function collectWorkspaces(git: Git, { dryRun }: { dryRun: boolean }): Promise<Collection> {
   const workspaces = await listWorkspaces(git);
-  const [base, ledger] = await Promise.all([
-    fetchBase(git, "HEAD").catch(() => undefined),
-    fetchLedger(git)
-      .then((stored) => stored && parseLedger(stored.text))
-      .catch(() => lastKnownLedger(git)),
-  ]);
+  const ledger = await fetchLedger(git)
+    .then((stored) => stored && parseLedger(stored.text))
+    .catch(() => lastKnownLedger(git));
+  const bases = new Map<string, Sha | undefined>();
+  async function headOf(base = "HEAD") {
+    if (!bases.has(base)) bases.set(base, await fetchBase(git, base).catch(() => undefined));
+    return bases.get(base);
+  }
   const jobs = new Map(Object.values(ledger?.jobs ?? {}).map((job) => [workspaceOf(job), job]));
   const collection: Collection = { removed: [], kept: [], foreign: await listForeignWorktrees(git) };
 
   for (const workspace of workspaces) {
     const { name, path } = workspace;
-    const weigh = async () => judge(await investigate(git, workspace, jobs.get(name), base));
+    const job = jobs.get(name);
+    const base = (await headOf(job?.change?.base)) ?? (await headOf());
+    const weigh = async () => judge(await investigate(git, workspace, job, base));
     async function collect(): Promise<Judgement & { snapshot?: string }> {
       const busy = await whyBusy(git, workspace);
       if (busy) return { remove: false, reason: "in-use", detail: busy };
@@ -77,17 +79,9 @@ async function investigate(git: Git, workspace: LocalWorkspace, job?: Job, base?
   const known = { createdAt, personal: permanent, job, obstacle: await findObstacle(git, worktree) };
   if (!existsSync(path)) return { ...known, folderGone: true, uncommitted: 0, commits: "unknown" };
 
-  const [{ head, tree }, staged, inSubmodules] = await Promise.all([
-    readContents(git, worktree),
-    readStaged(git, worktree),
-    listSubmoduleWork(git, worktree),
-  ]);
-  const changes = await Promise.all(
-    [tree, staged?.tree ?? head].map((one) => listChangedFiles(git, head, one)),
-  );
-  const uncommitted = new Set([...changes.flat().map((file) => file.path), ...inSubmodules]).size;
+  const { head, uncommitted } = await readUncommitted(git, worktree);
   const commits = base ? await traceCommits(git, worktree, head, base) : "unknown";
-  return { ...known, folderGone: false, uncommitted, commits };
+  return { ...known, folderGone: false, uncommitted: uncommitted.length, commits };
 }
 
 async function traceCommits(

@@ -35,11 +35,15 @@ export async function keepWorkspace(worktree: Worktree): Promise<boolean> {
 }
 
 export async function requireOwnName(git: Git, name: string): Promise<void> {
-  if (/^(\d+$|ai-\d+(-|$))/.test(name)) {
-    throw new LoopError("bad-workspace-name", `${name} would be taken for an issue.`, {
-      hint: "Choose another name.",
-      usage: true,
-    });
+  if (/^(\d+$|ai-\d+(-|$)|throwaway-)/.test(name)) {
+    throw new LoopError(
+      "bad-workspace-name",
+      `${name} would be taken for one of the loop's own workspaces.`,
+      {
+        hint: "Choose another name.",
+        usage: true,
+      },
+    );
   }
   await requireFreeName(git, name);
 }

@@ -3,7 +3,7 @@ import { execa } from "execa";
 import { SECOND } from "../../core/time.ts";
 import { ifPresent, listFolder } from "../../git/files.ts";
 
-/** A process whose working folder is in a workspace. */
+/** A process whose working folder is in a workspace, or a server that runs from its files or in its sandbox. */
 export interface Resident {
   pid: number;
   command: string;
@@ -32,33 +32,43 @@ const textOf = (path: string) => readFile(`/proc/${path}`, "utf8").catch(() => "
 
 async function readProc(isInside: (cwd: string) => boolean): Promise<Resident[]> {
   const pids = (await listFolder("/proc")).filter((name) => /^\d+$/.test(name));
-  const found = await Promise.all(
-    pids.map(async (pid) => (isInside(await linkOf(`${pid}/cwd`)) ? [await readResident(pid)] : [])),
+  const processes = await Promise.all(
+    pids.map(async (pid) => {
+      const [cwd, network, argv] = await Promise.all([
+        linkOf(`${pid}/cwd`),
+        linkOf(`${pid}/ns/net`),
+        textOf(`${pid}/cmdline`),
+      ]);
+      return { pid, network, works: isInside(cwd), named: argv.split(/[\0=]/).some(isInside) };
+    }),
   );
-  return found.flat();
+  const ownNetwork = await linkOf("self/ns/net");
+  const sandboxes = new Set(
+    processes.filter((one) => one.works && one.network !== ownNetwork).map((one) => one.network),
+  );
+  const found = processes
+    .filter(({ works, named, network }) => works || named || (network && sandboxes.has(network)))
+    .map(async ({ pid, works, network }) => {
+      const resident = { ...(await readResident(pid)), sandboxed: network !== ownNetwork };
+      return works || resident.ports.length > 0 ? [resident] : [];
+    });
+  return (await Promise.all(found)).flat();
 }
 
 /** A process's own `net` folder has the sockets of its namespace, which the machine's table leaves out. */
-async function readResident(pid: string): Promise<Resident> {
+async function readResident(pid: string): Promise<Omit<Resident, "sandboxed">> {
   const descriptors = await listFolder(`/proc/${pid}/fd`).catch(() => []);
-  const [open, tables, command, network, ownNetwork] = await Promise.all([
+  const [open, tables, command] = await Promise.all([
     Promise.all(descriptors.map((descriptor) => linkOf(`${pid}/fd/${descriptor}`))),
     Promise.all([textOf(`${pid}/net/tcp`), textOf(`${pid}/net/tcp6`)]),
     textOf(`${pid}/comm`),
-    linkOf(`${pid}/ns/net`),
-    linkOf("self/ns/net"),
   ]);
   const ports = tables
     .flatMap((table) => table.split("\n"))
     .map((row) => row.trim().split(/\s+/))
     .filter((cells) => cells[3] === LISTENING && open.includes(`socket:[${cells[9]}]`))
     .map(([, address = ""]) => Number.parseInt(address.slice(-4), 16));
-  return {
-    pid: Number(pid),
-    command: command.trim(),
-    ports: [...new Set(ports)],
-    sandboxed: network !== ownNetwork,
-  };
+  return { pid: Number(pid), command: command.trim(), ports: [...new Set(ports)] };
 }
 
 async function askLsof(isInside: (cwd: string) => boolean): Promise<Resident[]> {

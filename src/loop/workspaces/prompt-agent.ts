@@ -1,21 +1,21 @@
-import { join } from "node:path";
 import { LoopError } from "../../core/errors.ts";
-import { charge } from "../../core/ledger/settle.ts";
 import type { Usage } from "../../core/model/basics.ts";
 import type { Task } from "../../core/model/task.ts";
+import { engineFor, roleOverride } from "../../core/steering/engines.ts";
+import { pauseOnEngine } from "../../core/steering/pause.ts";
 import { cut, LIMITS, oneLine } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
-import { allowanceOf } from "../../core/workspaces/allowance.ts";
-import { readText, writeAtomically } from "../../git/files.ts";
+import { allowanceOf, prepay, settlePrepaid } from "../../core/workspaces/allowance.ts";
 import type { Git } from "../../git/git.ts";
 import { takeSnapshot } from "../../git/snapshots/take.ts";
-import { updateNotes, type Worktree } from "../../git/worktree.ts";
+import { readNotes, updateNotes, type Worktree } from "../../git/worktree.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { LocalWorker } from "../open-worker.ts";
 import { locateRepository } from "../project.ts";
 import { Attempt } from "../task/attempt.ts";
 import type { Controls } from "../task/bench.ts";
 import { listOccupants, occupy, workspaceBusy } from "./occupy.ts";
+import { askBoard } from "./standing.ts";
 
 export interface Reply {
   outcome: "done" | "no-change" | "question" | "blocked" | "stopped" | "failed";
@@ -38,8 +38,7 @@ export async function promptAgent(
   { words, signal, onActivity }: Controls & { words?: string },
 ): Promise<Reply> {
   const { git, github, ledger } = loop;
-  const file = join(worktree.adminDir, "repo-ai-request");
-  const earlier = await readText(file);
+  const earlier = (await readNotes(worktree))?.request;
   const request = earlier ?? words;
   if (request === undefined) {
     throw new LoopError("usage", `No agent has worked in ${worktree.name} yet.`, {
@@ -47,17 +46,17 @@ export async function promptAgent(
       usage: true,
     });
   }
-  const task = await taskFor(loop, worktree, request);
-  await worker.verify();
+  await Promise.all([requireNoPause(loop), worker.verify()]);
 
   return occupyAlone(git, worktree.name, async (asked) => {
+    const { usd, paid } = await takeAllowance(loop, worktree);
+    const task = taskFor(loop, worktree, request, usd);
     const clock = AbortSignal.timeout(task.budget.minutes * MINUTE);
     const bench = worker.benchFor(task);
     const attempt = new Attempt(bench, task, { signal: AbortSignal.any([signal, asked, clock]), onActivity });
-    attempt.secrets = await bench.secrets();
-    await writeAtomically(file, request);
-    await updateNotes(worktree, { question: undefined, stoppedAt: undefined });
     try {
+      attempt.secrets = await bench.secrets();
+      await updateNotes(worktree, { request, question: undefined, stoppedAt: undefined });
       const followUp = earlier === undefined ? undefined : (words ?? GO_ON);
       const end = await attempt.takeTurn(worktree, { prompt: `${PREAMBLE}\n\n${request}`, followUp });
       const { outcome, summary } = replyOf(end, clock.aborted);
@@ -69,7 +68,7 @@ export async function promptAgent(
       await Promise.all([
         takeSnapshot(git, worktree, "task"),
         attempt.saveLog(),
-        attempt.usage.usd > 0 && ledger.flush((current) => charge(current, attempt.usage, github.now())),
+        ledger.flush((current) => settlePrepaid(current, paid, attempt.usage, github.now())),
       ]);
     }
   });
@@ -91,15 +90,31 @@ function replyOf(end: Awaited<ReturnType<Attempt["takeTurn"]>>, timedOut: boolea
     : { outcome: "stopped", summary: "The agent was stopped." };
 }
 
-async function taskFor(loop: LocalLoop, { name }: Worktree, request: string): Promise<Task> {
-  const { config, github, subscription } = loop;
-  const [ledger] = await Promise.all([loop.ledger.read(), github.setClock()]);
-  const usd = allowanceOf(ledger, config, github.now(), subscription);
-  if (usd <= 0) {
-    throw new LoopError("day-budget", "Today's budget is spent, or reserved by running tasks.", {
-      hint: `Raise "budgetDayUsd" in .repo-ai.json, or run \`repo-ai workspace start ${name} --prompt\` later.`,
+async function requireNoPause(loop: LocalLoop): Promise<void> {
+  const { kind } = engineFor(loop.config, roleOverride(loop.config, "implement"));
+  const pause = await askBoard(loop, (board) => pauseOnEngine(board, kind));
+  if (pause)
+    throw new LoopError("paused", `${pause.detail} No agent starts.`, {
+      hint: "`repo-ai resume` ends the pause.",
     });
-  }
+}
+
+function takeAllowance({ config, github, subscription, ledger }: LocalLoop, { name }: Worktree) {
+  return ledger.swap((current) => {
+    const usd = allowanceOf(current, config, github.now(), subscription);
+    if (usd <= 0) {
+      throw new LoopError("day-budget", "Today's budget is spent, or reserved by running tasks.", {
+        hint: `Raise "budgetDayUsd" in .repo-ai.json, or run \`repo-ai workspace start ${name} --prompt\` later.`,
+      });
+    }
+    const advance = subscription ? 0 : usd;
+    const next = prepay(current, advance, github.now());
+    return { ledger: next, usd, paid: { day: next.today.day, usd: advance } };
+  });
+}
+
+function taskFor(loop: LocalLoop, { name }: Worktree, request: string, usd: number): Task {
+  const { config } = loop;
   const repository = locateRepository(loop);
   return {
     version: 1,

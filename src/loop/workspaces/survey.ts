@@ -64,11 +64,12 @@ export async function surveyWorkspaces(git: Git): Promise<Survey[]> {
 export async function surveyWorkspace(git: Git, worktree: Worktree, ledger: Ledger): Promise<Survey> {
   const { name, path } = worktree;
   const job = Object.values(ledger.jobs).find((one) => workspaceOf(one) === name);
-  const [notes, branch, occupants, residents, bytes, work] = await Promise.all([
+  // First, or the git commands below would be found running in it.
+  const residents = await listResidents(path);
+  const [notes, branch, occupants, bytes, work] = await Promise.all([
     readNotes(worktree),
     readBranch(git, worktree),
     listOccupants(git, name),
-    listResidents(path),
     measure(worktree),
     readWork(git, worktree, job?.change ? [job.change.head] : []),
   ]);
