@@ -3,6 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import { LoopError } from "../core/errors.ts";
 import { trendOf } from "../core/seeing/trend.ts";
 import type { Hub } from "../loop/hub/hub.ts";
+import { readScreenshot } from "../loop/read-change.ts";
 import { findSnapshots } from "../loop/workspaces/snapshots.ts";
 import { refuse } from "./access.ts";
 import { viewDiff, viewIssue } from "./issue.ts";
@@ -64,6 +65,13 @@ export function apiOf(hub: Hub, overview: Overview): Hono {
   api.get(`${ISSUE}/diff`, async (c) => {
     const { loop, job } = issueOf(hub, c);
     return c.json(await viewDiff(loop, job));
+  });
+  api.get(`${ISSUE}/screenshots/:file`, async (c) => {
+    const { loop, job } = issueOf(hub, c);
+    const gallery = job?.evidence?.gallery;
+    const image = gallery && (await readScreenshot(loop, gallery, c.req.param("file")));
+    if (image) return c.body(new Uint8Array(image), 200, { "Content-Type": "image/png" });
+    return refuse(c, 404, "not-found", "This image is not on this machine.", "The pull request has it.");
   });
   api.get(`${ISSUE}/snapshots`, async (c) => {
     const { loop, number } = issueOf(hub, c);

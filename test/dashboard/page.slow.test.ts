@@ -1,6 +1,9 @@
 import axe from "axe-core";
-import { test as base, expect } from "vitest";
+import { expect } from "vitest";
+import { writeGallery } from "../../src/git/gallery.ts";
+import { openLoop } from "../../src/loop/open-loop.ts";
 import { queued, snapshotOf } from "../core/builders.ts";
+import { test as base } from "../world/world.ts";
 import { DESKTOP, PHONE, withBrowser } from "./browser.ts";
 import { busyBoard, MARKUP, serveScene, TOKEN, tenantOf } from "./scene.ts";
 
@@ -117,4 +120,41 @@ test("it says when the server is gone, and catches up when it is back", async ({
   await page.getByText("Nothing waits on you.").waitFor();
   second.show();
   await page.getByText("Add your first repository").waitFor();
+});
+
+test("screenshots come from the clone, and one that is missing says so", async ({ world, scene, open }) => {
+  const page = await open(scene.link);
+  await soon(() => titlesOn(page)).toHaveLength(8);
+  const { git } = await openLoop({ cwd: world.root, env: world.env });
+  const commit = await writeGallery(git, new Map([["after.png", await page.screenshot()]]));
+  const snapshot = busyBoard();
+  const pictures = [{ caption: MARKUP, before: "lost.png", after: "after.png" }];
+  snapshot.ledger.jobs[2].evidence = { commit, gallery: { commit, pictures } };
+  const tenant = tenantOf(snapshot);
+  scene.show({ ...tenant, loop: { ...tenant.loop, git } });
+
+  await page.goto(`${scene.url}/?issue=owner/project%232&tab=screenshots`);
+
+  await soon(() => page.getByAltText(`After: ${MARKUP}`).evaluate((image) => image.naturalWidth)).toBe(
+    DESKTOP.width,
+  );
+  await page.getByText("This image is not on this machine.").waitFor();
+  await page.evaluate(axe.source);
+  await expectSound(page);
+});
+
+test("a hidden tab lets go of its connection, and catches up when it is shown", async ({ scene, open }) => {
+  const page = await open(scene.link);
+  await soon(() => titlesOn(page)).toHaveLength(8);
+  const hide = (hidden) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
+
+  await Promise.all([page.waitForEvent("requestfailed"), hide(true)]);
+  scene.show(tenantOf(snapshotOf([queued(1)])));
+  await hide(false);
+
+  await soon(() => titlesOn(page)).toEqual(["Task 1"]);
 });

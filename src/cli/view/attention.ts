@@ -1,7 +1,7 @@
 import type { Need } from "../../core/seeing/attention.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { oneLine } from "../../core/text.ts";
 import { MINUTE, renderMinutes } from "../../core/time.ts";
-import { shellWord } from "../../setup/shell-word.ts";
 import { renderName, shorten } from "./board.ts";
 
 const MOST_EVIDENCE = 8;
