@@ -1,5 +1,5 @@
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { LoopError } from "../core/errors.ts";
 import type { Sha } from "../core/model/basics.ts";
 import { MINUTE } from "../core/time.ts";
@@ -10,10 +10,19 @@ import { withTemporaryFolder } from "./temporary-folder.ts";
 /** A bundle names its commits by ref. Ours have this one. */
 const REF = "refs/ai-loop/bundle";
 
-/** Writes `commit`, without the history of `published`. */
+/** Writes `commit`, without the history of `published`. Its ref is in a git folder of its own, so calls may overlap. */
 export async function writeBundle(git: Git, file: string, commit: Sha, published: Sha[]): Promise<void> {
-  await git.run(["update-ref", REF, commit]);
-  await git.run(["bundle", "create", "--quiet", file, REF, "--not", ...published]);
+  await withTemporaryFolder(git, async (gitDir) => {
+    await mkdir(dirname(join(gitDir, REF)), { recursive: true });
+    await writeFile(join(gitDir, REF), `${commit}\n`);
+    await writeFile(join(gitDir, "HEAD"), `ref: ${REF}\n`);
+    await git.run([`--git-dir=${gitDir}`, "bundle", "create", "--quiet", file, REF, "--not", ...published], {
+      env: {
+        GIT_OBJECT_DIRECTORY: join(git.checkout.gitDir, "objects"),
+        GIT_SHALLOW_FILE: join(git.checkout.gitDir, "shallow"),
+      },
+    });
+  });
 }
 
 /**

@@ -14,6 +14,10 @@ export async function adoptSave(git: Git, workspace: string, commit: Sha): Promi
   return id;
 }
 
+export async function dropSave(git: Git, id: string): Promise<void> {
+  await git.attempt(["update-ref", "-d", `refs/ai-loop/saves/${id}`]);
+}
+
 /**
  * The files of a save as plain edits on top of `start`, without its commits. `rewrite` gives the new text
  * of each of `files`, or nothing to leave it as it is.

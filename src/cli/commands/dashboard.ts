@@ -39,8 +39,20 @@ export const dashboardCommand: Handler = async (invocation) => {
     "Stopping: agents' work is kept and their claims are released. Ctrl-C again quits at once.",
   );
   const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
-  const workforce = localWorkforce({ slots, sandbox });
-  const hub = await openHub({ ...folders, env, cwd: process.cwd(), workforce, sandbox, warn });
+  const fleet = readSecret(env, "REDIS_URL")
+    ? await (await import("../../fleet/open-fleet.ts")).openFleet({ env, dataDir: folders.dataDir, warn })
+    : undefined;
+  if (fleet && (options.agents !== undefined || !sandbox))
+    warn("With REDIS_URL, workers run the agents, so --agents and --no-sandbox do nothing here.");
+  const workforce = fleet ?? localWorkforce({ slots, sandbox });
+  const hub = await openHub({
+    ...folders,
+    env,
+    cwd: process.cwd(),
+    workforce,
+    sandbox: sandbox || !!fleet,
+    warn,
+  });
   const journal = new HubJournal(hub);
   hub.subscribe((event) => {
     for (const line of journal.linesFor(event))
@@ -55,7 +67,7 @@ export const dashboardCommand: Handler = async (invocation) => {
       host: textOption(invocation, "host"),
       allowedHosts: lists.allowHost,
       token,
-      open: [healthApp(hub), webhookApp(hub, webhookSecret)],
+      open: [healthApp(hub), webhookApp(hub, webhookSecret), ...(fleet ? [fleet.app] : [])],
       guarded: [metricsApp(hub)],
     });
     const { url, link } = page;

@@ -10,9 +10,10 @@ import { type Ticket, ticketFor } from "./ticket.ts";
 export const TASKS_ARTIFACT = "repo-ai-tasks";
 export const resultArtifact = ({ id }: Ticket) => `repo-ai-result-${id}`;
 
-const MEGABYTE = 1024 * 1024;
-const LIMITS = { "result.json": 1, "work.bundle": 50, "save.bundle": 50 };
-type ResultFile = keyof typeof LIMITS;
+export const MEGABYTE = 1024 * 1024;
+/** In megabytes. */
+export const FILE_LIMITS = { "result.json": 1, "work.bundle": 50, "save.bundle": 50 };
+export type ResultFile = keyof typeof FILE_LIMITS;
 
 /** The files that pass between jobs: a folder for each artifact. Nothing read from them is trusted. */
 export class Artifacts {
@@ -42,7 +43,8 @@ export class Artifacts {
     const path = this.#resultPath(ticket, file);
     const stats = await ifPresent(lstat(path));
     if (stats && !stats.isFile()) throw refuse(`${file} is not a plain file.`);
-    if (stats && stats.size > LIMITS[file] * MEGABYTE) throw refuse(`${file} is over ${LIMITS[file]} MB.`);
+    if (stats && stats.size > FILE_LIMITS[file] * MEGABYTE)
+      throw refuse(`${file} is over ${FILE_LIMITS[file]} MB.`);
     return stats && path;
   }
 

@@ -1,11 +1,10 @@
 import { LoopError } from "../../core/errors.ts";
 import type { Sha } from "../../core/model/basics.ts";
 import { importBundle } from "../../git/bundle.ts";
-import { adoptSave } from "../../git/carried-saves.ts";
 import type { Git } from "../../git/git.ts";
 import { hasCommit } from "../../git/objects.ts";
 import { deleteRemoteSaves, listRemoteSaves, pushRemoteSave } from "../../git/remote-saves.ts";
-import { listSaves, readSaveNotes, SAVES_KEPT_FOR } from "../../git/saves.ts";
+import { readSaveNotes, SAVES_KEPT_FOR } from "../../git/saves.ts";
 import { screenCommits } from "../task/screen-commits.ts";
 import type { Runner } from "./open-runner.ts";
 
@@ -14,15 +13,22 @@ export async function keepWork(
   { loop: { git, github } }: Runner,
   { bundle, branch, published }: { bundle: string; branch: string; published: Sha[] },
 ): Promise<void> {
-  const save = await importBundle(git, bundle);
-  const refusal = await screenCommits(git, save, published, await github.secrets());
-  const problem = refusal?.detail ?? (!(await hasSoundNotes(git, save)) && "its notes are not the loop's");
-  if (problem) {
-    throw new LoopError("bad-save", `The save was refused: ${problem}`, {
-      hint: "Read the agent job's log.",
-    });
-  }
+  const save = await receiveSave(git, bundle, published, await github.secrets());
   await pushRemoteSave(git, { save, published, branch, now: github.now() });
+}
+
+/** Takes in a save that anyone may have written, and throws unless it is fit to pass on. */
+export async function receiveSave(
+  git: Git,
+  bundle: string,
+  published: Sha[],
+  secrets: string[],
+): Promise<Sha> {
+  const save = await importBundle(git, bundle);
+  const refusal = await screenCommits(git, save, published, secrets);
+  const problem = refusal?.detail ?? (!(await hasSoundNotes(git, save)) && "its notes are not the loop's");
+  if (!problem) return save;
+  throw new LoopError("bad-save", `The save was refused: ${problem}`, { hint: "Read the agent job's log." });
 }
 
 /** Deletes the saves of branches whose work has just been published, and old ones that no job waits on. */
@@ -38,7 +44,6 @@ export async function pruneKeptWork({ loop }: Runner, published: string[]): Prom
 
 /** A later agent job hands these to git, outside the sandbox. */
 async function hasSoundNotes(git: Git, commit: Sha): Promise<boolean> {
-  const [save] = await listSaves(git, await adoptSave(git, "incoming", commit));
-  const { start, branch } = save ? await readSaveNotes(git, save) : {};
+  const { start, branch } = await readSaveNotes(git, { commit });
   return branch === undefined && typeof start === "string" && hasCommit(git, start);
 }

@@ -8,7 +8,6 @@ import type { Git } from "../../git/git.ts";
 import { listSaves, readSaveNotes, type Save } from "../../git/saves.ts";
 import { screenCommits } from "../task/screen-commits.ts";
 import { redact } from "../task/secrets.ts";
-import type { Runner } from "./open-runner.ts";
 
 interface Finished {
   task: Task;
@@ -18,7 +17,7 @@ interface Finished {
 
 /** Bundles a builder's commit and its save, as far as they may be seen. Returns the outcome to report. */
 export async function packWork(
-  { loop: { git } }: Runner,
+  git: Git,
   { task, outcome: given, secrets }: Finished,
   place: (file: "work.bundle" | "save.bundle") => Promise<string>,
 ): Promise<Outcome> {

@@ -1,18 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isTemporary, LoopError, messageOf } from "../../core/errors.ts";
 import { findClaim } from "../../core/ledger/claims.ts";
-import type { Sha } from "../../core/model/basics.ts";
 import type { Job } from "../../core/model/ledger.ts";
-import type { Outcome, Result } from "../../core/model/task.ts";
-import { isReviewer } from "../../core/roles.ts";
+import { isBuilder } from "../../core/roles.ts";
 import { SECOND } from "../../core/time.ts";
-import { NO_USAGE } from "../../core/usage.ts";
-import { importBundle } from "../../git/bundle.ts";
-import { fetchBase, fetchCommits } from "../../git/fetch.ts";
 import { type Reported, report } from "../report.ts";
 import type { Artifacts } from "./artifacts.ts";
 import { keepWork, pruneKeptWork } from "./keep-work.ts";
 import type { Runner } from "./open-runner.ts";
+import { fetchPublished, receiveResult } from "./receive-result.ts";
 import type { Ticket } from "./ticket.ts";
 
 /** With `error`, nothing was recorded, and the claim stands until the job is run again or its deadline. */
@@ -56,9 +52,9 @@ async function reportTicket(runner: Runner, ticket: Ticket, artifacts: Artifacts
     );
   }
 
-  const builds = !isReviewer(ticket.role);
-  const published = builds ? await fetchPublished(runner, ticket, claim?.base ?? baseOf(job)) : [];
-  const result = await receive(runner, ticket, artifacts);
+  const builds = isBuilder(ticket.role);
+  const published = builds ? await fetchPublished(loop.git, ticket, claim?.base ?? baseOf(job)) : [];
+  const result = await receiveResult(loop, ticket, artifacts);
   const keep = async () => {
     try {
       const bundle = builds && (await artifacts.find(ticket, "save.bundle"));
@@ -76,40 +72,6 @@ async function reportTicket(runner: Runner, ticket: Ticket, artifacts: Artifacts
   return reported;
 }
 
-/** An artifact that is missing or unfit is a failed attempt. */
-async function receive({ loop }: Runner, ticket: Ticket, artifacts: Artifacts): Promise<Result> {
-  const identity = { version: 1, task: ticket.id, number: ticket.number } as const;
-  let usage = NO_USAGE;
-  try {
-    const given = await artifacts.readResult(ticket);
-    // Estimated dollars escape the daily cap, so that is not the result's to say.
-    usage = { ...given.usage, estimated: given.usage.estimated && loop.subscription };
-    const outcome = fitToRole(given.outcome, ticket);
-    if (outcome.kind === "built") {
-      const bundle = await artifacts.find(ticket, "work.bundle");
-      if (!bundle)
-        return { ...identity, usage, outcome: failed("The result names a commit, but has no bundle.") };
-      await importBundle(loop.git, bundle, outcome.work.commit);
-    }
-    return { ...identity, usage, outcome };
-  } catch (error) {
-    if (!(error instanceof LoopError)) throw error;
-    return { ...identity, usage, outcome: failed(error.message) };
-  }
-}
-
-function fitToRole(outcome: Outcome, { role }: Ticket): Outcome {
-  if (outcome.kind === (isReviewer(role) ? "built" : "reviewed"))
-    return failed(`A ${outcome.kind} result does not answer a task to ${role}.`);
-  // A released claim is free at once and costs nothing, so rounds of them would never end.
-  return outcome.kind === "released" ? { kind: "postponed", detail: "Its job was cancelled." } : outcome;
-}
-
-/** A bundle leaves out this history. A head that was force-pushed away is gone, and so fails the bundle. */
-async function fetchPublished({ loop: { git } }: Runner, { head }: Ticket, base: string): Promise<Sha[]> {
-  return [await fetchBase(git, base), ...((head && (await fetchCommits(git, [head]))) || [])];
-}
-
 /** A result has been paid for, so a short outage is waited out. */
 async function persist<T>({ warn, signal }: Runner, attempt: () => Promise<T>): Promise<T> {
   for (const pause of PAUSES) {
@@ -125,7 +87,6 @@ async function persist<T>({ warn, signal }: Runner, attempt: () => Promise<T>): 
 }
 
 const baseOf = (job: Job) => job.change?.base ?? "HEAD";
-const failed = (detail: string): Outcome => ({ kind: "failed", detail });
 
 function isPublished(reported: Reported | TicketReport): boolean {
   return reported.state === "recorded" && reported.outcome.kind === "built";

@@ -21,7 +21,7 @@ export async function runTicket(runner: Runner, ticket: Ticket, artifacts: Artif
   const task = await artifacts.readTask(ticket);
   const secrets = [...(await loop.github.secrets()), ...modelSecrets(loop.config, loop.env)];
   const ran = await runTask(runner, task);
-  const outcome = await packWork(runner, { task, outcome: ran.outcome, secrets }, (file) =>
+  const outcome = await packWork(loop.git, { task, outcome: ran.outcome, secrets }, (file) =>
     artifacts.place(ticket, file),
   ).catch((error: unknown): Outcome => ({ kind: "failed", detail: messageOf(error) }));
   const result = await boundResult({ ...ran, outcome }, secrets);
