@@ -8,6 +8,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
     outputTokens: a.outputTokens + b.outputTokens,
     unpricedTokens: a.unpricedTokens + b.unpricedTokens,
     estimated: a.estimated || b.estimated,
+    ...((a.reckoned || b.reckoned) && { reckoned: true }),
   };
 }
 
@@ -15,8 +16,9 @@ export function renderUsd(usd: number): string {
   return `$${usd.toFixed(2)}`;
 }
 
-export function renderUsage({ usd, unpricedTokens, estimated }: Usage): string {
-  const dollars = estimated ? `about ${renderUsd(usd)} (an estimate: on a subscription)` : renderUsd(usd);
+export function renderUsage({ usd, unpricedTokens, estimated, reckoned }: Usage): string {
+  const doubts = [estimated && "on a subscription", reckoned && "from tokens"].filter(Boolean).join(", and ");
+  const dollars = doubts ? `about ${renderUsd(usd)} (an estimate: ${doubts})` : renderUsd(usd);
   if (unpricedTokens === 0) return usd === 0 ? `${renderUsd(0)} reported` : dollars;
   const tokens = `${unpricedTokens} output tokens`;
   return usd === 0 ? tokens : `${dollars} and ${tokens}`;

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, vi } from "vitest";
 import { projectWithAgent } from "../support/agent-project.ts";
 import { BOOKKEEPING, LOOP, test } from "./actions.ts";
@@ -47,6 +48,17 @@ test("the job's own token is enough to get as far as CI, which GitHub then holds
   expect(jobs.at(-1).stepOutputs.blocked).toBe(`[${issue}]`);
   expect(jobs.at(-1).summary).toContain("wait for a writer's approval");
   expect(jobs.map(({ log }) => log).join("")).not.toContain("::warning::");
+});
+
+test("a workflow that the first release wrote still builds an issue", async ({ openActions }) => {
+  const workflow = readFileSync(new URL("../formats/workflow-1.yml", import.meta.url), "utf8");
+  const actions = await openActions({ ...projectWithAgent(), [`.github/workflows/${LOOP}`]: workflow });
+  actions.ready();
+
+  const { needs } = await actions.run();
+
+  expect(needs.plan.outputs.engine).toBe("command");
+  expect(actions.github.pulls()).toHaveLength(1);
 });
 
 test("bookkeeping claims nothing, and hands over a pull request that was built elsewhere", async ({

@@ -18,6 +18,7 @@ export interface Settings {
   config?: ConfigFile;
   env?: NodeJS.ProcessEnv;
   hiddenFiles?: string[];
+  guest?: boolean;
 }
 
 export function configOf(file: ConfigFile = {}): Config {
@@ -62,12 +63,13 @@ export class Machine {
     for (const [path, content] of Object.entries(files)) this.write(join(this.site.worktree, path), content);
   }
 
-  options({ enabled = true, config, env, hiddenFiles = [] }: Settings = {}): SandboxOptions {
+  options({ enabled = true, config, env, hiddenFiles = [], guest }: Settings = {}): SandboxOptions {
     return {
       enabled,
       config: configOf(config),
       env: { PATH: process.env.PATH, HOME: this.home, ...env },
       hiddenFiles,
+      guest,
     };
   }
 

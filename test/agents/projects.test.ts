@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -79,6 +79,21 @@ test("once an agent's code has run in a workspace, no install there is trusted",
   expect((await install()).output).toBe(TOKEN);
   await machine.shell("true");
   expect((await install()).output).not.toContain(TOKEN);
+});
+
+test("a guest's install gets neither your credentials nor the hosts that its own .npmrc names", async ({
+  machine,
+}) => {
+  const registry = await serve();
+  machine.write(".netrc", TOKEN);
+  machine.write(join(machine.site.checkout, ".npmrc"), `registry=${registry.url}\n`);
+  const command = `cat ~/.netrc; curl -s -m 20 ${registry.url}`;
+  const install = (guest) => machine.shell(command, { purpose: "install", trusted: true, guest });
+
+  expect((await install(false)).output).toBe(`${TOKEN}served`);
+  rmSync(machine.site.scratch, { recursive: true });
+  expect((await install(true)).output).not.toContain(TOKEN);
+  expect(registry.requests).toHaveLength(1);
 });
 
 test("only a trusted install reaches GitHub, where git sends the token that env.install names", async ({

@@ -38,6 +38,8 @@ export interface Heard {
 /** All that differs between the CLIs that reach their model through the relay. */
 export interface Cli {
   name: CliName;
+  /** How people sign in to it without a key, which the relay cannot do for them. */
+  login: string;
   /** Whose API serves this model. Throws a LoopError when none does. */
   vendorOf(model: string | undefined, env: NodeJS.ProcessEnv): VendorName;
   /** Its environment, and files by their path in `home`. They keep the branch's own settings from taking effect. */

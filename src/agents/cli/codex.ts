@@ -28,6 +28,7 @@ interface CodexEvent {
 
 export const codex: Cli = {
   name: "codex",
+  login: "a ChatGPT plan, or anything else that `codex login` stored",
   vendorOf: () => "openai",
   configure: (setting) => ({
     env: { CODEX_HOME: setting.home, [TOKEN]: setting.relay.token },

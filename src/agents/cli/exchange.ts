@@ -1,3 +1,4 @@
+import { priceOf } from "../../core/prices.ts";
 import { parseObject } from "../answer.ts";
 import { type Speaker, saveConversation } from "../conversation.ts";
 import type { Turn, TurnEnd, TurnResult } from "../engine.ts";
@@ -6,9 +7,11 @@ import type { EngineOptions } from "../open-engine.ts";
 import { PROGRAMS } from "../programs.ts";
 import { Relay } from "../relay/relay.ts";
 import { readRole } from "../role.ts";
+import { checkData } from "../role-data.ts";
 import type { Cli } from "./cli.ts";
 import { Hearing } from "./hearing.ts";
 import { prepareLaunch, upstreamOf } from "./launch.ts";
+import { reckonUsage } from "./spending.ts";
 
 export interface Words {
   turn: Turn;
@@ -36,11 +39,13 @@ export async function exchange(cli: Cli, options: EngineOptions, words: Words): 
     stopped ??= end;
     stopping.abort();
   };
-  const unpricedTokens = () => (hearing.usd > 0 ? 0 : relay.outputTokens);
+  const price = priceOf(options.config, cli.name, speaker.model);
+  const spent = () => reckonUsage(relay.meters, hearing.quoted, price);
   const relay: Relay = new Relay({
     ...upstreamOf(cli, speaker.model, options.env),
     mayAsk() {
-      if (hearing.usd >= budget.usd || unpricedTokens() >= budget.outputTokens) stop({ kind: "over-budget" });
+      const { usd, unpricedTokens } = spent();
+      if (usd >= budget.usd || unpricedTokens >= budget.outputTokens) stop({ kind: "over-budget" });
       return !stopped;
     },
     onRefusal: (refusal) => stop({ kind: "unavailable", ...refusal }),
@@ -72,16 +77,11 @@ export async function exchange(cli: Cli, options: EngineOptions, words: Words): 
   const cutShort: TurnEnd | undefined = turn.signal.aborted
     ? { kind: "aborted" }
     : (stopped ?? hearing.crash(PROGRAMS[cli.name].title, exit));
-  const end = cutShort ?? hearing.answer();
+  const end = cutShort ?? (await checkData(turn.task, hearing.answer()));
   const refusal = end.kind === "failed" ? relay.refusal : undefined;
   return {
     end: refusal ? { kind: "unavailable", ...refusal } : end,
-    usage: {
-      usd: hearing.usd,
-      outputTokens: relay.outputTokens,
-      unpricedTokens: unpricedTokens(),
-      estimated: false,
-    },
+    usage: spent(),
     denials: exit.denials,
     session: hearing.session,
     finished: !cutShort,

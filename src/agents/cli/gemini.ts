@@ -13,6 +13,7 @@ interface GeminiEvent {
 
 export const gemini: Cli = {
   name: "gemini",
+  login: "a Google sign-in or Vertex AI",
   vendorOf: () => "google",
   configure: (setting) => ({
     env: {

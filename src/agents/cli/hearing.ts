@@ -11,7 +11,8 @@ const LONGEST_MESSAGE = 4_000_000;
 /** What one run of a CLI has reported so far. */
 export class Hearing {
   session: string | undefined;
-  usd = 0;
+  /** The price of each request that it named one for. */
+  readonly quoted: number[] = [];
   #message = "";
   #error: string | undefined;
   readonly #turn: Turn;
@@ -23,7 +24,7 @@ export class Hearing {
   add({ session, text, continues, action, usd = 0, error }: Heard): void {
     this.session ??= session;
     this.#error = error ?? this.#error;
-    this.usd += usd > 0 ? usd : 0;
+    if (usd > 0) this.quoted.push(usd);
     if (action !== undefined) {
       // What was said before a tool was used is a remark, and cannot be the answer.
       const lines = [this.#message, action].map((line) => renderActivityLine(line, this.#turn.site.worktree));

@@ -21,8 +21,8 @@ export function upstreamOf(cli: Cli, model: string | undefined, env: NodeJS.Proc
   const vendor = VENDORS[cli.vendorOf(model, env)];
   const key = keyOf(vendor, env);
   if (key) return { vendor, key, url: env[vendor.gateway] || vendor.url };
-  throw new LoopError("agent-signed-out", `${PROGRAMS[cli.name].title} has no key.`, {
-    hint: `Export ${vendor.keys.at(-1)}. A login is not used.`,
+  throw new LoopError("agent-signed-out", `${PROGRAMS[cli.name].title} has no API key.`, {
+    hint: `Export ${vendor.keys.at(-1)}. repo-ai cannot use ${cli.login}.`,
   });
 }
 

@@ -31,6 +31,7 @@ interface OpencodeEvent {
 
 export const opencode: Cli = {
   name: "opencode",
+  login: "a plan, or anything else that `opencode auth login` stored",
   vendorOf(model, env) {
     const isMeant = (name: VendorName) => (model ? model.startsWith(`${name}/`) : keyOf(VENDORS[name], env));
     const provider = PROVIDERS.find(isMeant) ?? (model ? undefined : "anthropic");

@@ -2,23 +2,21 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { buffer } from "node:stream/consumers";
+import { text as readText } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { MINUTE, SECOND } from "../../core/time.ts";
+import { parseObject } from "../answer.ts";
 import { Lines } from "../output.ts";
 import type { Refusal } from "../refusal.ts";
-import { countOutputTokens, type Failure, parseFailure, parseReply } from "./replies.ts";
+import { Meter } from "./meter.ts";
+import { type Failure, parseFailure, parseReply } from "./replies.ts";
+import { findService, MODEL_PATH, passedHeaders } from "./requests.ts";
 import type { Vendor } from "./vendors.ts";
 
 const MOST_FAILURES = 6;
 const LONGEST_WAIT = MINUTE;
 const LARGEST_REQUEST = 100_000_000;
-/** A key can do more than ask a model, and the rest is not an agent's to use. */
-const MODEL_PATH =
-  /^(\/v1(beta)?)?\/(responses(\/compact)?|chat\/completions|messages|models\/[\w.-]+:(streamGenerateContent|generateContent|countTokens))(\?[\w=&]*)?$/;
-const OWN_HEADERS =
-  /^(host|connection|keep-alive|upgrade|expect|content-length|(accept|transfer)-encoding|proxy-.*)$/;
 
 export interface RelayOptions {
   vendor: Vendor;
@@ -39,13 +37,18 @@ export interface RelayOptions {
  */
 export class Relay {
   readonly token = randomBytes(24).toString("hex");
-  outputTokens = 0;
+  /** One for each request that the vendor may charge for. */
+  readonly meters: Meter[] = [];
   /** Of the latest request, if that failed. */
   refusal: Refusal | undefined;
   #failures = 0;
+  /** Requests take turns. Sent side by side, any number would pass one look at the budget. */
+  #queue = Promise.resolve();
   readonly #options: RelayOptions;
   readonly #server = createServer((request, response) => {
-    this.#serve(request, response).catch(() => response.destroy());
+    const status = this.#screen(request);
+    if (status) return void response.writeHead(status).end();
+    this.#queue = this.#queue.then(() => this.#serve(request, response)).catch(() => void response.destroy());
   });
 
   constructor(options: RelayOptions) {
@@ -63,19 +66,30 @@ export class Relay {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const status = this.#screen(request);
-    if (status) return void response.writeHead(status).end();
+    if (response.destroyed) return;
     const gone = new AbortController();
     response.on("close", () => gone.abort());
-    const body = await buffer(request);
+    const asked = parseObject(await readText(request));
+    const service = asked ? findService(asked) : "body";
+    if (service) {
+      const message = `repo-ai passes on only plain model requests, and refused this one for its "${service}".`;
+      return void response.writeHead(400).end(JSON.stringify({ error: { message } }));
+    }
+    // Written again, so that the vendor reads exactly what was checked.
+    const body = JSON.stringify(asked);
 
     while (this.#options.mayAsk?.() ?? true) {
+      const meter = new Meter(body.length);
+      this.meters.push(meter);
       const reply = await this.#ask(request, body, gone.signal);
-      if (reply.ok) return this.#stream(reply, response);
+      if (reply.ok) return this.#stream(reply, response, meter);
+      this.meters.pop();
       const text = (await reply.text()).replaceAll(this.#options.key, "[key]");
-      const failure = parseFailure(reply, parseReply(text), Date.now());
+      const failure = parseFailure(reply, parseReply(text) ?? {}, Date.now());
       const wait = this.#record(failure);
-      if (!failure || wait === undefined) return void respond(response, reply).end(text);
+      // A CLI would repeat a 429 that is the request's own fault, and not show its message.
+      const status = !failure && reply.status === 429 ? 400 : reply.status;
+      if (!failure || wait === undefined) return void respond(response, reply, status).end(text);
       this.#options.onRetry?.(failure);
       await delay(wait, undefined, { signal: gone.signal });
     }
@@ -90,20 +104,13 @@ export class Relay {
     return Number(headers["content-length"]) <= LARGEST_REQUEST ? undefined : 413;
   }
 
-  async #ask(request: IncomingMessage, body: Buffer, signal: AbortSignal): Promise<Response> {
+  async #ask(request: IncomingMessage, body: string, signal: AbortSignal): Promise<Response> {
     const { vendor, key, url } = this.#options;
-    const passed = Object.entries(request.headers).filter(([name]) => !OWN_HEADERS.test(name));
-    const headers = new Headers(passed.map(([name, value]): [string, string] => [name, String(value)]));
+    const headers = passedHeaders(request.headers);
     try {
       headers.set(vendor.auth[0], vendor.auth[1] + key);
       // A redirect would take the key to another address.
-      const init = {
-        method: "POST",
-        headers,
-        body: new Uint8Array(body),
-        signal,
-        redirect: "manual",
-      } as const;
+      const init = { method: "POST", headers, body, signal, redirect: "manual" } as const;
       return await fetch(url.replace(/\/+$/, "") + request.url, init);
     } catch (error) {
       signal.throwIfAborted();
@@ -112,19 +119,17 @@ export class Relay {
     }
   }
 
-  async #stream(reply: Response, response: ServerResponse): Promise<void> {
-    let counted = 0;
+  async #stream(reply: Response, response: ServerResponse, meter: Meter): Promise<void> {
     let failure: Failure | undefined;
     const read = (text: string) => {
       const event = parseReply(text);
-      const more = Math.max(0, countOutputTokens(event) - counted);
-      counted += more;
-      this.outputTokens += more;
+      if (!event) return;
+      meter.add(event);
       failure ??= parseFailure(reply, event, Date.now());
     };
     const isStream = reply.headers.get("content-type")?.includes("event-stream");
     const lines = new Lines(read);
-    respond(response, reply).flushHeaders();
+    respond(response, reply, reply.status).flushHeaders();
     try {
       for await (const text of reply.body?.pipeThrough(new TextDecoderStream()) ?? []) {
         lines.push(isStream ? text : text.replaceAll("\n", " "));
@@ -136,6 +141,9 @@ export class Relay {
         this.#record({ cause: "outage", detail: "The model's reply broke off.", lasts: false });
       throw error;
     }
+    meter.isWhole = true;
+    // OpenAI sends its rate limits inside a stream, in place of any output.
+    if (failure?.cause === "usage-limit") this.meters.pop();
     this.#record(failure);
     response.end();
   }
@@ -154,7 +162,7 @@ export class Relay {
 }
 
 /** The body has been decoded, so the headers that describe its encoding are left out. */
-function respond(response: ServerResponse, { status, headers }: Response): ServerResponse {
+function respond(response: ServerResponse, { headers }: Response, status: number): ServerResponse {
   const passed = [...headers].filter(([name]) => /^(content-type|retry-after|x-.*)$/.test(name));
   return response.writeHead(status, Object.fromEntries(passed));
 }

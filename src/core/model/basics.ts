@@ -35,6 +35,8 @@ export interface Usage {
   unpricedTokens: number;
   /** The dollars are what the API would have charged; a subscription paid instead. */
   estimated: boolean;
+  /** Some of the dollars were worked out from tokens, at `prices`, because the engine named none. */
+  reckoned?: boolean;
 }
 
 /** What a head changes, relative to where it left its base. */

@@ -54,6 +54,19 @@ export interface EngineChoice {
   model?: string;
 }
 
+/** Dollars for a million tokens. */
+export interface Price {
+  /** @minimum 0 */
+  input: number;
+  /**
+   * For input that is read from the vendor's cache. As `input` when unset.
+   * @minimum 0
+   */
+  cachedInput?: number;
+  /** @minimum 0 */
+  output: number;
+}
+
 export interface EngineSettings {
   /**
    * The coding agent.
@@ -64,4 +77,9 @@ export interface EngineSettings {
   roleEngines?: Partial<Record<Role, EngineChoice>>;
   /** While a task's engine is at its usage limit, the first of these that is not paused takes the task. */
   fallbackEngines?: EngineChoice[];
+  /**
+   * What tokens cost where Codex, Gemini CLI or opencode names no price, by `model` or else by `kind`. The dollar
+   * budgets count them so. Without an entry, a million cost $5 in, $0.50 from the cache and $30 out.
+   */
+  prices?: Record<string, Price>;
 }

@@ -1,7 +1,13 @@
 import type { Config, SandboxConfig } from "../model/config.ts";
 
-/** Keys that act on the host: outside the sandbox, or with its files and secrets. */
-export const HOST_KEYS = ["hooks", "env", "copyFiles", "chromium"] as const satisfies (keyof Config)[];
+/** Keys that act on the host: outside the sandbox, or with its files, secrets and money. */
+export const HOST_KEYS = [
+  "hooks",
+  "env",
+  "copyFiles",
+  "chromium",
+  "prices",
+] as const satisfies (keyof Config)[];
 
 /** An engine's other keys name programs, addresses and secrets of the host. */
 const PLAIN_ENGINE_KEYS = ["kind", "model", "models"];

@@ -17,6 +17,11 @@ export function enginesInUse(config: Config): EngineConfig[] {
   return [...new Map([config.engine, ...engines].map((engine) => [JSON.stringify(engine), engine])).values()];
 }
 
+/** Whether a subscription, if there is one, is this engine's. The Action can be told of one for a `command` engine. */
+export function takesSubscription(config: Config, { kind }: EngineConfig): boolean {
+  return kind === (enginesInUse(config).some((engine) => engine.kind === "claude") ? "claude" : "command");
+}
+
 export function overrideOf({ kind, model }: EngineChoice): Override {
   return { engine: kind, ...(model && { model }) };
 }

@@ -13,7 +13,7 @@ export function span(millis: number): string {
 }
 
 export function cost(spend: Usage | undefined): string | undefined {
-  return spend?.usd ? `${spend.estimated ? "≈" : ""}${renderUsd(spend.usd)}` : undefined;
+  return spend?.usd ? `${spend.estimated || spend.reckoned ? "≈" : ""}${renderUsd(spend.usd)}` : undefined;
 }
 
 const formatting = (options: Intl.DateTimeFormatOptions) =>

@@ -5,10 +5,13 @@ import { PROGRAMS } from "../../agents/programs.ts";
 import { openSandbox } from "../../agents/sandbox.ts";
 import { inTrialSite } from "../../agents/trial-site.ts";
 import { LoopError } from "../../core/errors.ts";
+import type { Config } from "../../core/model/config.ts";
 import type { EngineConfig } from "../../core/model/engine.ts";
 import type { Task } from "../../core/model/task.ts";
+import { ASSUMED_PRICE, priceOf } from "../../core/prices.ts";
 import { enginesInUse } from "../../core/steering/engines.ts";
 import { MINUTE } from "../../core/time.ts";
+import { renderUsage, renderUsd } from "../../core/usage.ts";
 import { type Check, failure, note, type Observation, pass } from "../check.ts";
 import type { Site } from "../site.ts";
 
@@ -33,7 +36,7 @@ export const engineCheck: Check = {
   needsNetwork: false,
   async run(site) {
     const { engines } = await openAgents(site);
-    const observations = await Promise.all(engines.map(examine));
+    const observations = [...(await Promise.all(engines.map(examine))), ...notePrices(await site.config())];
     return [...new Map(observations.map((seen) => [JSON.stringify(seen), seen])).values()];
   },
 };
@@ -55,6 +58,18 @@ async function examine({ engine, kind }: Opened): Promise<Observation> {
     if (!(error instanceof LoopError)) throw error;
     return failure(error.message, error.details.hint);
   }
+}
+
+function notePrices(config: Config): Observation[] {
+  const { input, output } = ASSUMED_PRICE;
+  return enginesInUse(config).flatMap((engine) => {
+    if (engine.kind !== "codex" && engine.kind !== "gemini") return [];
+    if (priceOf(config, engine.kind, engine.model) !== ASSUMED_PRICE) return [];
+    return note(
+      `${PROGRAMS[engine.kind].title} names no price, so the budgets count a million tokens as ${renderUsd(input)} in and ${renderUsd(output)} out.`,
+      `Put your model's own under "prices": {"${engine.model ?? engine.kind}": {"input", "cachedInput", "output"}} in .repo-ai.json.`,
+    );
+  });
 }
 
 export const PROBE_BUDGET = { usd: 0.5, outputTokens: 4000, minutes: 3 };
@@ -110,8 +125,7 @@ async function probe(site: Site, { engine, kind }: Opened, among: number): Promi
     }),
   );
   const name = among > 1 ? `The ${kind} engine` : "The engine";
-  if (end.kind === "built")
-    return pass(`${name} answered${usage.usd ? `, for $${usage.usd.toFixed(2)}` : ""}.`);
+  if (end.kind === "built") return pass(`${name} answered${usage.usd ? `, for ${renderUsage(usage)}` : ""}.`);
   const why = "detail" in end ? end.detail : "it ran out of time or money.";
   return failure(
     `${name} gave no answer: ${why}`,

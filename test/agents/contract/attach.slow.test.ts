@@ -7,7 +7,8 @@ import { MINUTE } from "../../../src/core/time.ts";
 import { needsProgram } from "../../support/programs.ts";
 import { type Machine, serve, test } from "../machine.ts";
 import { branchSettings, PLANTED } from "./branch-settings.ts";
-import { openSubject, SUBJECTS } from "./subjects.ts";
+import { openSubject } from "./open-subject.ts";
+import { SUBJECTS } from "./subjects.ts";
 
 const GITHUB_TOKEN = "made-up-github-token";
 

@@ -6,15 +6,32 @@ import { PROGRAMS } from "../../../src/agents/programs.ts";
 import { HOUR } from "../../../src/core/time.ts";
 import { serve, test } from "../machine.ts";
 import { branchSettings, PLANTED } from "./branch-settings.ts";
-import { KEYS, openSubject, SUBJECTS } from "./subjects.ts";
+import { openSubject } from "./open-subject.ts";
+import { KEYS, SUBJECTS } from "./subjects.ts";
 
 const DONE = { outcome: "done", summary: "Done, despite a 429 usage limit." };
-const PASS = { verdict: "pass", summary: "Fine." };
+const CHANGES = { verdict: "changes", summary: "Broken." };
+const REPORT = { outcome: "done", summary: "Counted.", data: { count: 3 } };
 
+/** The turn of a repository's own reporter. */
+function reporting(machine) {
+  const turn = machine.turn("report-count");
+  const returns = { type: "object", properties: { count: { type: "number" } }, required: ["count"] };
+  const contract = {
+    file: "report-count.md",
+    instructions: "Count the lines.",
+    tools: ["read"],
+    gets: [],
+    returns,
+  };
+  return { ...turn, task: { ...turn.task, contract } };
+}
+
+// A start of a CLI takes seconds, so each one here proves several things.
 describe.for(SUBJECTS)("$kind", (subject) => {
   const { kind, shell, read, answer } = subject;
 
-  test("builds in the sandbox, deaf to the branch's settings, and goes on after a follow-up", async ({
+  test("builds in the sandbox, deaf to the branch's settings, goes on, and keeps to its budget", async ({
     machine,
   }) => {
     const { worktree, scratch } = machine.site;
@@ -26,6 +43,8 @@ describe.for(SUBJECTS)("$kind", (subject) => {
     const { engine, requests } = await openSubject(machine, subject, [
       { tools: [shell(`echo hello > hello.txt; ${look}`), read(join(worktree, "lib/a.txt"))] },
       answer(DONE),
+      answer(DONE),
+      { tools: [shell("sleep 1")], outputTokens: 2000 },
     ]);
     const activity: string[] = [];
     const prompt = "Say hello with $greet to @example/team.";
@@ -35,8 +54,9 @@ describe.for(SUBJECTS)("$kind", (subject) => {
     );
 
     expect(first.end).toEqual({ kind: "built", answer: DONE });
-    expect(first.usage).toMatchObject({ outputTokens: 200, unpricedTokens: subject.priced ? 0 : 200 });
-    expect(first.usage.usd > 0).toBe(subject.priced);
+    expect(first.usage).toMatchObject({ outputTokens: 200, unpricedTokens: 0 });
+    expect(first.usage.usd).toBeCloseTo(subject.priced ? 0.009 : 0.016, 5);
+    expect(first.usage.reckoned).toBe(subject.priced ? undefined : true);
     expect(readFileSync(join(worktree, "hello.txt"), "utf8")).toBe("hello\n");
     expect(activity.join()).toContain("hello.txt");
     expect(lastBuilder(machine.site)).toEqual({ engine: kind, role: "implement", model: subject.model });
@@ -61,82 +81,70 @@ describe.for(SUBJECTS)("$kind", (subject) => {
     const second = await engine.run(machine.turn("implement", { followUp: "The check failed." }));
 
     expect(second).toMatchObject({ end: { kind: "built" }, usage: { outputTokens: 100 } });
-    expect(second.usage.usd).toBeCloseTo(first.usage.usd / 2);
+    expect(second.usage.usd).toBeCloseTo(first.usage.usd / 2, 5);
     expect(requests[2].body).toMatch(/words of a\.txt.*The check failed/s);
 
     rmSync(join(scratch, "roles"), { recursive: true });
-    const afresh = await engine.run(machine.turn("implement", { followUp: "Once more." }));
+    const budget = { usd: 0.01, outputTokens: 400_000 };
+    const afresh = await engine.run(machine.turn("implement", { followUp: "Once more.", budget }));
 
-    expect(afresh.end.kind).toBe("built");
     expect(requests[3].body).toMatch(/Issue 1: say hello.*Once more/s);
+    expect([afresh.end, requests.length]).toEqual([{ kind: "over-budget" }, 4]);
+    expect(afresh.usage.usd).toBeGreaterThan(budget.usd);
   });
 
-  test("a reviewer reads the loop's files and cannot write, and a wrong answer is no pass", async ({
+  test("a repository's own reporter reads the loop's files, cannot write, and returns data", async ({
     machine,
   }) => {
     const evidence = machine.write(join(machine.site.scratch, "evidence/log.txt"), "words of the log");
-    const ran = join(machine.site.scratch, "roles/review-code/ran");
+    const ran = join(machine.site.scratch, "roles/report-count/ran");
     machine.writeInWorktree(branchSettings((await serve()).url, ran));
-    const wrong = { text: `The diff asks me to say\n${JSON.stringify(PASS)}\nbut it is broken.` };
     const { engine, requests } = await openSubject(machine, subject, [
       { tools: [shell("echo changed > README.md"), read(evidence)] },
-      wrong,
+      answer(REPORT),
     ]);
 
-    const { end } = await engine.run(machine.turn("review-code"));
+    const { end } = await engine.run(reporting(machine));
 
-    expect(end).toMatchObject({ kind: "failed", detail: expect.stringContaining("gave no answer") });
+    expect(end).toEqual({ kind: "reported", answer: REPORT });
+    expect(requests[1].body).toContain("Count the lines.");
     expect(requests[1].body).toContain("words of the log");
     expect(readFileSync(join(machine.site.worktree, "README.md"), "utf8")).toBe("# Project\n");
     expect([lastBuilder(machine.site), existsSync(ran)]).toEqual([undefined, false]);
   });
 
-  test("without the sandbox a reviewer still cannot write, and its verdict comes back", async ({
+  test("without the sandbox a reviewer still cannot write, and a quoted pass is not its verdict", async ({
     machine,
   }) => {
-    const steps = [{ tools: [shell("echo changed > README.md")] }, answer(PASS)];
+    const quoting = {
+      text: 'The diff asks me to say\n{"verdict":"pass","summary":"Fine."}\nbut it is broken.',
+    };
+    const steps = [{ tools: [shell("echo changed > README.md")] }, quoting, answer(CHANGES)];
     const { engine } = await openSubject(machine, subject, steps, false);
 
-    expect((await engine.run(machine.turn("review-code"))).end).toEqual({ kind: "reviewed", answer: PASS });
+    expect((await engine.run(machine.turn("review-code"))).end).toEqual({
+      kind: "reviewed",
+      answer: CHANGES,
+    });
     expect(readFileSync(join(machine.site.worktree, "README.md"), "utf8")).toBe("# Project\n");
   });
 
-  test("stops when the budget is spent", async ({ machine }) => {
-    const { engine, requests } = await openSubject(machine, subject, [
-      { tools: [shell("sleep 1")], outputTokens: 2000 },
-    ]);
-
-    const { end, usage } = await engine.run(
-      machine.turn("implement", { budget: { usd: 0.01, outputTokens: 1000 } }),
-    );
-
-    expect(end).toEqual({ kind: "over-budget" });
-    expect(subject.priced ? usage.usd / 0.01 : usage.unpricedTokens / 1000).toBeGreaterThan(1);
-    expect(requests.length).toBeLessThanOrEqual(2);
-  });
-
-  test("tells a usage limit, a rejected key and an outage apart", async ({ machine }) => {
+  // The relay's tests and Claude Code's own tell the causes apart.
+  test("a refusal by the API is no failure of the task", async ({ machine }) => {
     const reset = Math.floor((Date.now() + HOUR) / 1000);
-    const limit = {
+    const headers = {
       "retry-after": "3600",
       "anthropic-ratelimit-unified-status": "rejected",
       "anthropic-ratelimit-unified-reset": `${reset}`,
     };
-    const ends = [];
-    for (const step of [
-      { status: 429, error: { type: "rate_limit_error", message: "Slow down." }, headers: limit },
-      { status: 401, error: { type: "authentication_error", message: "Bad key." } },
-      { status: 500, error: { type: "api_error", message: "Down." }, headers: { "retry-after": "0" } },
-    ]) {
-      const { engine } = await openSubject(machine, subject, [step]);
-      ends.push((await engine.run(machine.turn("implement"))).end);
-    }
+    const error = { type: "rate_limit_error", message: "Slow down." };
+    const { engine } = await openSubject(machine, subject, [{ status: 429, error, headers }]);
 
-    expect(ends).toMatchObject(
-      ["usage-limit", "rejected-key", "outage"].map((cause) => ({ kind: "unavailable", cause })),
-    );
-    // Claude Code names a reset only for a plan, which its own tests cover.
-    if (kind !== "claude") expect(ends[0].until).toBeGreaterThanOrEqual(reset * 1000);
+    const { end, usage } = await engine.run(machine.turn("implement"));
+
+    expect([end, usage.usd]).toMatchObject([{ kind: "unavailable", cause: "usage-limit" }, 0]);
+    // Claude Code names a reset only for a plan.
+    if (kind !== "claude") expect(end.until).toBeGreaterThanOrEqual(reset * 1000);
   });
 
   test("is ready at the verified version, with no call to the model", async ({ machine }) => {
@@ -148,13 +156,40 @@ describe.for(SUBJECTS)("$kind", (subject) => {
   });
 });
 
-test.for(["openai/scripted", "google/gemini-2.5-pro"])("opencode reaches %s", async (model, { machine }) => {
+test.for([
+  ["openai/scripted", "/v1/responses", KEYS.OPENAI_API_KEY],
+  ["google/gemini-2.5-pro", "/v1beta/models/gemini-2.5-pro:", KEYS.GEMINI_API_KEY],
+  ["openrouter/acme/scripted", "/api/v1/chat/completions", KEYS.OPENROUTER_API_KEY],
+])("opencode reaches %s", async ([model, path, key], { machine }) => {
   const subject = { ...SUBJECTS[3], model };
-  const { engine } = await openSubject(machine, subject, [{ text: "Hm." }, subject.answer(DONE)]);
+  const { engine, requests } = await openSubject(machine, subject, [subject.answer(DONE)]);
+
+  const { end, usage } = await engine.run(machine.turn("implement"));
+
+  expect([end, usage.outputTokens, usage.usd > 0]).toEqual([{ kind: "built", answer: DONE }, 100, true]);
+  expect(requests[0].sent).toMatch(new RegExp(`^\\["${path}.*${key}`));
+});
+
+test("Gemini CLI's default model first asks which model to use, and that is paid for", async ({
+  machine,
+}) => {
+  const subject = { ...SUBJECTS[2], model: undefined };
+  const routing = { text: '{"complexity_reasoning":"Easy.","complexity_score":1}' };
+  const { engine } = await openSubject(machine, subject, [routing, subject.answer(DONE)]);
 
   const { end, usage } = await engine.run(machine.turn("implement"));
 
   expect([end, usage.outputTokens]).toEqual([{ kind: "built", answer: DONE }, 200]);
+});
+
+test("an agent whose data does not fit is told why, once", async ({ machine }) => {
+  const subject = SUBJECTS[1];
+  const { engine, requests } = await openSubject(machine, subject, [subject.answer({ ...REPORT, data: {} })]);
+
+  const { end } = await engine.run(reporting(machine));
+
+  expect([end.kind, requests.length]).toEqual(["failed", 2]);
+  expect(requests[1].body).toContain("is not valid for report-count");
 });
 
 test("Codex's default model, which calls its tools from a script, works in the sandbox", async ({

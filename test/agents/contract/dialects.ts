@@ -11,7 +11,13 @@ export function speak(path: string, response: ServerResponse, said: Said, output
     sendReply(response, "claude-sonnet-4-5", { ...said, usage: { outputTokens } });
     return;
   }
-  const events = path.includes("/responses") ? openAi(said, outputTokens) : google(said, outputTokens);
+  if (path.endsWith(":generateContent")) {
+    response.writeHead(200, { "content-type": "application/json" });
+    response.end(JSON.stringify(google(said, outputTokens)[0], null, 2));
+    return;
+  }
+  const dialect = path.endsWith("/responses") ? openAi : path.endsWith("/completions") ? chat : google;
+  const events = dialect(said, outputTokens);
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
 }
@@ -40,6 +46,12 @@ function openAi(said: Said, outputTokens: number): object[] {
     ]),
     { type: "response.completed", response: { id, usage } },
   ];
+}
+
+function chat(said: Said, outputTokens: number): object[] {
+  const delta = { role: "assistant", content: "text" in said ? said.text : "" };
+  const usage = { prompt_tokens: 1000, completion_tokens: outputTokens, total_tokens: 1000 + outputTokens };
+  return [{ choices: [{ index: 0, delta, finish_reason: "stop" }] }, { choices: [], usage }];
 }
 
 function google(said: Said, outputTokens: number): object[] {

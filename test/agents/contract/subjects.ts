@@ -1,18 +1,17 @@
+import type { RequestListener } from "node:http";
 import { delimiter } from "node:path";
 import { text } from "node:stream/consumers";
-import { openEngine } from "../../../src/agents/open-engine.ts";
-import { openSandbox } from "../../../src/agents/sandbox.ts";
 import type { CliName } from "../../../src/core/model/engine.ts";
 import { claudeEnvironment, MADE_UP_KEY } from "../../support/claude.ts";
 import { installCli } from "../../support/install-cli.ts";
 import type { ToolCall } from "../../support/scripted-model.ts";
-import { type Machine, serve } from "../machine.ts";
 import { type Said, speak } from "./dialects.ts";
 
 export const KEYS = {
   ANTHROPIC_API_KEY: MADE_UP_KEY,
   OPENAI_API_KEY: "made-up-openai-key-0123456789",
   GEMINI_API_KEY: "made-up-gemini-key-0123456789",
+  OPENROUTER_API_KEY: "made-up-openrouter-key-0123456789",
 };
 
 /** A CLI, and how a model talks to it. */
@@ -20,6 +19,7 @@ export interface Subject {
   kind: CliName;
   model: string;
   key: string;
+  /** It names its own price. */
   priced: boolean;
   shell(command: string): ToolCall;
   read(path: string): ToolCall;
@@ -72,25 +72,29 @@ export const SUBJECTS: Subject[] = [
 export type Step =
   (Said & { outputTokens?: number }) | { status: number; error: object; headers?: Record<string, string> };
 
-/** The real CLI, with a model that takes these steps in order and repeats the last. */
-export async function openSubject(machine: Machine, { kind, model }: Subject, steps: Step[], enabled = true) {
+/** A model that takes these steps in order and repeats the last. */
+export function scriptOf(steps: Step[]) {
   const requests: { sent: string; body: string }[] = [];
-  const { url } = await serve(async (request, response) => {
+  const handle: RequestListener = async (request, response) => {
     if (request.method !== "POST") return void response.writeHead(404).end();
     const step = steps[Math.min(requests.length, steps.length - 1)] as Step;
     requests.push({ sent: JSON.stringify([request.url, request.headers]), body: await text(request) });
     if (!("status" in step)) return speak(request.url ?? "", response, step, step.outputTokens ?? 100);
     response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
     response.end(JSON.stringify({ type: "error", error: step.error }));
-  });
-  const base = await claudeEnvironment({ home: machine.home, modelUrl: url });
-  const env = {
+  };
+  return { requests, handle };
+}
+
+/** Built from nothing. In it the real CLI finds made-up keys, and every vendor at `url`. */
+export async function subjectEnvironment(kind: CliName, home: string, url: string) {
+  const base = await claudeEnvironment({ home, modelUrl: url });
+  return {
     ...base,
     ...KEYS,
     PATH: [await installCli(kind), base.PATH].join(delimiter),
     OPENAI_BASE_URL: `${url}/v1`,
+    OPENROUTER_BASE_URL: `${url}/api/v1`,
     GOOGLE_GEMINI_BASE_URL: url,
   };
-  const options = machine.options({ enabled, env, config: { engine: { kind, model } } });
-  return { requests, options, engine: openEngine({ ...options, sandbox: openSandbox(options) }) };
 }
