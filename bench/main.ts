@@ -11,6 +11,10 @@ const { checksToNextStep, cleanIssue, labelToAgent } = await import("./rows/reac
 const { secondWorktree } = await import("./rows/worktree.ts");
 const { promptSizes } = await import("./rows/prompts.ts");
 const { largeViews, smallViews } = await import("./rows/views.ts");
+const { snapshots } = await import("./rows/snapshots.ts");
+const { checkPlan } = await import("./rows/check.ts");
+const { issueCost, manyRepositories, webhookToAgent } = await import("./rows/hub.ts");
+const { dashboardPage } = await import("./rows/page.ts");
 const { week } = await import("./rows/week.ts");
 const { LATENCY } = await import("./stage.ts");
 
@@ -27,6 +31,12 @@ const ROWS = {
   cleanIssue,
   secondWorktree,
   promptSizes,
+  snapshots,
+  checkPlan,
+  manyRepositories,
+  webhookToAgent,
+  issueCost,
+  dashboardPage,
   week,
 };
 
