@@ -28,14 +28,14 @@ export function brief(
   item: Item,
   role: Role,
   grant: Grant,
-  { step, workspace }: Pick<Assignment, "step" | "workspace"> = {},
+  { step, workspace, attempt, seed, finished }: Partial<Assignment> = {},
 ): Start {
   const { reservedUsd, limit, outputTokens, override } = grant;
   const { board, job, issue, pull } = item;
   const onPull = role === "fix" ? asPullItem(item) : undefined;
   const sendBack = onPull && sendBackOf(onPull);
   const earlier = isReviewer(role) ? lastVerdict(job, role) : undefined;
-  const approved = job.withheld?.approved && isBuilder(role) ? job.withheld : undefined;
+  const approved = finished ?? (job.withheld?.approved && isBuilder(role) ? job.withheld : undefined);
   const base = pull?.base ?? board.snapshot.repository.base.name;
   const head = job.change?.head;
   const answersPeople = (isBuilder(role) && !pull) || sendBack !== undefined;
@@ -73,6 +73,7 @@ export function brief(
       base,
       workspace: workspace ?? workspaceOf(job),
       head,
+      seed,
       remarks: [...discussion(item), ...answeredFeedback(item), ...background.map(remarkOfMessage)],
       feedback: [...(sendBack ? pendingFeedback(item).map(remarkOf) : []), ...pending.map(remarkOfMessage)],
       findings: sendBack?.findings ?? earlier?.findings ?? [],
@@ -95,6 +96,7 @@ export function brief(
       override,
       step: step && keyOf(step),
       workspace,
+      attempt,
     },
   };
 }

@@ -1,3 +1,4 @@
+import { reviveEntrants } from "./attempts/entrants.ts";
 import type { ItemNumber, Millis } from "./model/basics.ts";
 import type { Claim, Job } from "./model/ledger.ts";
 import { NO_USAGE } from "./usage.ts";
@@ -31,7 +32,7 @@ export function newJob(identity: Pick<Job, "number" | "origin" | "branch" | "req
 /** Fresh counters. Only a writer's command leads here, which is what bounds every cycle. */
 export function resume(job: Job): Job {
   return {
-    ...job,
+    ...reviveEntrants(job),
     restarts: job.restarts + 1,
     attempts: 0,
     lastFailure: undefined,
@@ -62,19 +63,22 @@ export function lapse(job: Job, claims: Claim[], at: Millis): Job {
   return {
     ...job,
     claims: job.claims.filter((claim) => !claims.includes(claim)),
-    lapsed: [...job.lapsed, ...claims.map(({ id, reservedUsd }) => ({ id, reservedUsd, at }))],
+    lapsed: [
+      ...job.lapsed,
+      ...claims.map(({ id, reservedUsd, attempt }) => ({ id, reservedUsd, at, attempt })),
+    ],
   };
 }
 
 /** What is kept of a finished job until it ages out. `seen` keeps a stale read from starting it again. */
 export function shrink(job: Job, seen: string[]): Job {
-  const { restarts, pull, lapsed, spend, agent, history, news, end } = job;
+  const { restarts, pull, lapsed, spend, agent, history, news, end, compared, workspace } = job;
   const steps = Object.entries(job.route?.steps ?? {}).map(([key, { state, at, by }]) => [
     key,
     { state, at, by },
   ]);
   const route = job.route && { ...job.route, steps: Object.fromEntries(steps) };
-  const kept = { restarts, pull, lapsed, spend, agent, history, news, seen, route };
+  const kept = { restarts, pull, lapsed, spend, agent, history, news, seen, route, compared, workspace };
   return { ...newJob(job), ...kept, end: end && { ...end, tidied: true } };
 }
 
@@ -97,5 +101,5 @@ export function numberIn(branchOrWorkspace: string): ItemNumber | undefined {
 }
 
 export function workspaceOf(job: Job): string {
-  return job.origin === "issue" ? job.branch : branchFor(job.number, job.branch);
+  return job.origin === "issue" ? (job.workspace ?? job.branch) : branchFor(job.number, job.branch);
 }

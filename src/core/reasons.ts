@@ -45,6 +45,7 @@ export const REASONS = {
   "needs-detail": means("queued", "person", "Flagged as too thin to implement", "Fill it in with `repo-ai edit`, or record why it is enough with `--clear-flags`."),
   "needs-person": means("queued", "person", "Flagged as work for a person", "Do it yourself, or record why an agent can with `repo-ai edit --clear-flags`."),
   "route-unknown": means("queued", "person", "Its route is not known", "Give it one `route:` label that names a route, or add the route to `.repo-ai/routes/` and restart the loop."),
+  "attempts-unclear": means("queued", "person", "Its `ai-attempts:` label cannot be followed", "Give it one such label, with a number from 1 to 10."),
   "not-queued": means("queued", "nobody", "It has the loop's labels, but no writer asked for the work", `A writer can ${RETRY}.`),
   suggested: means("suggested", "nobody", "A reviewer's follow-up", "Add `ai-ready` to have it done. It is closed after 30 quiet days."),
   held: means("held", "nobody", "On hold", "Remove `holding` to let the loop go on."),
@@ -66,6 +67,9 @@ export const REASONS = {
   implementing: means("working", "agent", "Being implemented", "The loop then checks the work and opens a pull request."),
   "to-step": means("working", "loop", "Waiting for an agent for the next step of its route", "An agent claims it as soon as one is free."),
   "step-running": means("working", "agent", "A step of its route is under way", "The route then goes on."),
+  "to-attempt": means("working", "loop", "Waiting for agents for its attempts", "Agents claim them as soon as they are free."),
+  attempting: means("working", "agent", "Several attempts are being made and reviewed", "One of them is then picked and published."),
+  publishing: means("working", "loop", "The picked attempt is being published", "Its verdicts go with it."),
   "opening-pull": means("working", "loop", "Implemented and pushed", "The loop opens the pull request."),
   "to-fix": means("working", "loop", "Sent back", "A fixer claims it as soon as an agent is free."),
   fixing: means("working", "agent", "Being fixed", "The fix is then reviewed."),
@@ -91,6 +95,7 @@ export const REASONS = {
   draft: means("review", "person", "Reviewed and green, but a draft", "Mark it ready for review."),
 
   // Needs a person, and goes on by itself once they have acted
+  "to-pick": blocked("Its attempts have finished", "Run `repo-ai pick <n> <attempt>`, or comment `/ai pick <attempt>`."),
   "ci-approval": blocked("Its workflow runs wait for a writer's approval, as they do when the Actions token opens or updates a pull request", "Approve the runs on the pull request. An App or personal token avoids this."),
   "ci-missing": blocked("A required check never started", "Start it, or correct the branch rules or the workflow's path filter."),
   "ci-stuck": blocked("A check has been pending for six hours", "Re-run it."),

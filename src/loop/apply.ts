@@ -1,6 +1,6 @@
 import { LoopError, messageOf } from "../core/errors.ts";
 import { renewClaims } from "../core/ledger/claims.ts";
-import { enact, type Terms } from "../core/ledger/enact.ts";
+import { enact, startsWithin, type Terms } from "../core/ledger/enact.ts";
 import { rememberHandOvers } from "../core/ledger/hand-overs.ts";
 import type { Plan } from "../core/model/plan.ts";
 import type { Snapshot } from "../core/model/snapshot.ts";
@@ -14,7 +14,7 @@ import { sharePace } from "./share-pace.ts";
 /** A process that was paused for longer than this must look again before it acts. */
 const OLDEST_SNAPSHOT = MINUTE;
 
-export interface ApplyOptions extends Pick<Terms, "only" | "isResting"> {
+export interface ApplyOptions extends Pick<Terms, "only" | "takes" | "isResting"> {
   /** How many tasks to claim. */
   claim: number;
   /** The claims are for other processes to run, so they outlive this one. */
@@ -48,8 +48,8 @@ export async function apply(
   options: ApplyOptions,
 ): Promise<Applied> {
   const { github, owner, config } = loop;
-  const { claim, forOthers, running = [], only } = options;
-  const starts = observed.answer.starts.slice(0, claim);
+  const { claim, forOthers, running = [], only, takes } = options;
+  const starts = startsWithin(observed.answer, options).slice(0, claim);
   const snapshot = await confirmWriters(loop, observed.snapshot, starts);
   const claimIds = Array.from({ length: Math.min(claim, config.maxTasksPerTick) }, loop.newId);
   const claimant = forOthers ? { ...owner, process: undefined } : owner;
@@ -64,7 +64,7 @@ export async function apply(
     );
     const isTooFast = sharePace(ledger, now);
     const isResting = (write: Write) => options.isResting?.(write) || isTooFast(write);
-    return enact({ ...snapshot, ledger }, { now, writer: owner, claimant, claimIds, only, isResting });
+    return enact({ ...snapshot, ledger }, { now, writer: owner, claimant, claimIds, only, takes, isResting });
   });
   const recorded = loop.ledger.last();
   options.onClaimed?.(tasks);

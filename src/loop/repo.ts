@@ -1,5 +1,6 @@
-import type { Change, ItemNumber, Sha } from "../core/model/basics.ts";
+import type { Change, ItemNumber, Millis, Sha } from "../core/model/basics.ts";
 import type { Config } from "../core/model/config.ts";
+import type { DiffSize } from "../core/model/contest.ts";
 import type { Gaps } from "../core/model/plan.ts";
 import type { Workspace } from "../core/model/snapshot.ts";
 import type { WriteOutcome } from "../core/model/write.ts";
@@ -15,7 +16,8 @@ import {
   type StoredLedger,
 } from "../git/ledger-ref.ts";
 import { previewConflicts } from "../git/merge.ts";
-import { deleteBranch } from "../git/push.ts";
+import { deleteBranch, type PushOutcome } from "../git/push.ts";
+import { measureDiff, shelve } from "../git/shelf.ts";
 import { listWorkspaces, type Removal } from "../git/workspaces.ts";
 import { findTouched } from "./routes/find-touched.ts";
 import { cleanUpWorkspace } from "./workspaces/clean-up.ts";
@@ -26,6 +28,8 @@ export interface Repo {
   readLastLedger(): Promise<StoredLedger | undefined>;
   pushLedger(push: LedgerPush): Promise<LedgerPushOutcome>;
   deleteBranch(name: string, head: Sha): Promise<WriteOutcome>;
+  shelve(commit: Sha, inUse: Sha[], now: Millis): Promise<PushOutcome>;
+  measureDiff(from: Sha, to: Sha): Promise<DiffSize>;
   /** Each change says which of `paths` it touches. */
   inspectPulls(pulls: Gaps["changes"], paths?: string[]): Promise<Record<ItemNumber, Change>>;
   /** GitHub says only whether there are any. */
@@ -40,6 +44,8 @@ export function repoOf(git: Git, { protectedPaths }: Config): Repo {
     readLastLedger: () => readLastLedger(git),
     pushLedger: (push) => pushLedger(git, push),
     deleteBranch: (name, head) => deleteBranch(git, name, head),
+    shelve: (commit, inUse, now) => shelve(git, commit, inUse, now),
+    measureDiff: (from, to) => measureDiff(git, from, to),
     async inspectPulls(pulls, paths = []) {
       const changes = await inspectPulls(git, pulls, protectedPaths);
       if (paths.length > 0)

@@ -5,6 +5,7 @@ import type { Ledger } from "../core/model/ledger.ts";
 import type { Outcome, Result } from "../core/model/task.ts";
 import { cut, LIMITS } from "../core/text.ts";
 import { withoutGallery } from "./evidence/vet-evidence.ts";
+import { shelveAttempt } from "./attempts/shelve.ts";
 import type { BranchRefusal } from "./ledger-store.ts";
 import type { Loop } from "./loop.ts";
 import type { Terms } from "./task/vet-result.ts";
@@ -30,7 +31,7 @@ export async function report(loop: Loop, result: Result, vet: Vet): Promise<Repo
           head: known.claim.head,
           approvedWorkflows: known.job.withheld?.approved ? known.job.withheld.hash : undefined,
         },
-      )
+      ).then((scanned) => shelveAttempt(loop, known.claim, scanned))
     : { result: { ...result, outcome: { kind: "released" } } as const };
 
   const { refusal, ...reported } = await publish(loop, vetted);

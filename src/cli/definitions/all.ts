@@ -1,4 +1,5 @@
 import { type Definition, inGroup } from "../command.ts";
+import { ATTEMPTS } from "./attempts.ts";
 import { BOARD } from "./board.ts";
 import { CHECKS } from "./checks.ts";
 import { DASHBOARD } from "./dashboard.ts";
@@ -18,13 +19,13 @@ export const COMMANDS: Definition[] = [
   ...inGroup("machine", RUNNING),
   ...inGroup("machine", [...DASHBOARD, ...FLEET, ...CHECKS]),
   ...inGroup("board", ROUTES),
-  ...inGroup("steering", STEERING),
+  ...inGroup("steering", [...STEERING, ...ATTEMPTS]),
   ...inGroup("seeing", SEEING),
   {
     usage: "workspace",
     summary: "The work that agents left on this machine",
     group: "machine",
-    commands: [...LIFECYCLE, ...SNAPSHOTS],
+    commands: [...LIFECYCLE, ...SNAPSHOTS, ...ATTEMPTS],
   },
   ...inGroup("scripts", FOR_SCRIPTS),
 ];

@@ -5,6 +5,7 @@ import { renderFinding } from "../../core/send-back.ts";
 import { oneLine } from "../../core/text.ts";
 import { renderUsage } from "../../core/usage.ts";
 import { renderState } from "./board.ts";
+import { renderAttempts } from "./comparison.ts";
 import { renderStamp, renderTable } from "./figures.ts";
 import { renderProgress } from "./rows.ts";
 
@@ -12,6 +13,7 @@ export function renderDossier(dossier: Dossier): string {
   const { number, title, spec, verdicts } = dossier;
   const sections = {
     Spec: spec.trim() === "" ? [] : spec.trim().split(/\r\n?|\n/),
+    Attempts: dossier.status?.comparison ? renderAttempts(dossier.status.comparison) : [],
     Verdicts: verdicts.flatMap(({ role, verdict, summary, findings, commit, current }) => [
       `${role}: ${verdict} at ${commit.slice(0, 7)}${current ? "" : " (an earlier head)"}  ${oneLine(summary)}`,
       ...findings.map((finding) => `  ${oneLine(renderFinding(finding))}`),

@@ -1,7 +1,7 @@
 import { Board } from "../board.ts";
 import type { ItemNumber, Millis, Owner } from "../model/basics.ts";
 import type { Ledger } from "../model/ledger.ts";
-import type { Plan } from "../model/plan.ts";
+import type { Plan, Start } from "../model/plan.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import type { Task } from "../model/task.ts";
 import type { Write } from "../model/write.ts";
@@ -21,6 +21,8 @@ export interface Terms {
   claimIds: string[];
   /** Limits everything to these items. */
   only?: Set<ItemNumber>;
+  /** Which tasks may be claimed, if not all. */
+  takes?: (start: Start) => boolean;
   /** Writes to leave for later. */
   isResting?: (write: Write) => boolean;
 }
@@ -55,7 +57,7 @@ export function enact(snapshot: Snapshot, terms: Terms): Enactment {
   const planned = tick(snapshot);
   let ledger = record(snapshot.ledger, planned);
   const tasks: Task[] = [];
-  for (const start of planned.starts.filter(({ task }) => inScope(task.issue.number))) {
+  for (const start of startsWithin(planned, terms)) {
     const id = claimIds[tasks.length];
     if (id === undefined) break;
     if (!start.speakers.every((login) => Object.hasOwn(snapshot.writers, login))) continue;
@@ -74,6 +76,10 @@ export function enact(snapshot: Snapshot, terms: Terms): Enactment {
     terms,
   );
   return { ...leased, owed: [...leased.owed, ...resting], planned, standing, tasks };
+}
+
+export function startsWithin({ starts }: Plan, { only, takes }: Pick<Terms, "only" | "takes">): Start[] {
+  return starts.filter((start) => (only?.has(start.task.issue.number) ?? true) && (takes?.(start) ?? true));
 }
 
 /** Takes the writer's lease, if there is anything to write and nobody else has it. */

@@ -1,7 +1,9 @@
+import { chargeEntrant, concludeAttempt, crown } from "../attempts/settle.ts";
 import { moveHead } from "../head.ts";
 import { momentsOf, remember } from "../history.ts";
 import type { Change, Millis, Usage } from "../model/basics.ts";
 import type { Config } from "../model/config.ts";
+import type { DiffSize } from "../model/contest.ts";
 import type { EngineConfig } from "../model/engine.ts";
 import type { Assessment, Claim, Coverage, Job, Ledger, Pause, Work } from "../model/ledger.ts";
 import type { StepRecord } from "../model/route.ts";
@@ -19,6 +21,8 @@ import { withJob } from "./document.ts";
 export interface Vetted {
   result: Result;
   change?: Change;
+  /** Of an attempt's commit. */
+  size?: DiffSize;
   withheld?: { work: Work; hash: string };
 }
 
@@ -41,15 +45,16 @@ export function settle(ledger: Ledger, vetted: Vetted, now: Millis, config: Conf
   const { task, number, usage, outcome } = vetted.result;
   const job = ledger.jobs[number];
   const claim = job?.claims.find(({ id }) => id === task);
-  if (!job || !(claim || job.lapsed.some(({ id }) => id === task))) return ledger;
+  const hold = claim ?? job?.lapsed.find(({ id }) => id === task);
+  if (!job || !hold) return ledger;
 
   const paid = {
-    ...job,
+    ...chargeEntrant(job, hold.attempt, usage),
     claims: job.claims.filter(({ id }) => id !== task),
     lapsed: job.lapsed.filter(({ id }) => id !== task),
     spend: addUsage(job.spend, usage),
   };
-  const next = claim ? conclude({ ...paid, agent: claim.owner.agent }, claim, vetted, now) : paid;
+  const next = claim ? record({ ...paid, agent: claim.owner.agent }, claim, vetted, now) : paid;
   const engine = engineFor(config, claim?.override);
   const told = rememberTask(next, claim, vetted.result, engine);
   return pauseEngine(charge(withJob(ledger, told), usage, now), outcome, now, engine);
@@ -97,6 +102,11 @@ function pauseEngine(ledger: Ledger, outcome: Outcome, now: Millis, engine: Engi
   return { ...ledger, pauses: { ...ledger.pauses, [engine.kind]: pause } };
 }
 
+function record(job: Job, claim: Claim, vetted: Vetted, now: Millis): Job {
+  const onJob = (its: Job, terms: Claim) => conclude(its, terms, vetted, now);
+  return claim.attempt === undefined ? onJob(job, claim) : concludeAttempt(job, claim, vetted, onJob);
+}
+
 function conclude(
   job: Job,
   claim: Claim,
@@ -108,7 +118,7 @@ function conclude(
   switch (outcome.kind) {
     case "built":
       if (!isBuilder(claim.role) || !change) return failed("Only a builder's result may hold a commit.");
-      return built(answered, claim, outcome.work, change, now);
+      return crown(built(answered, claim, outcome.work, change, now), now);
     case "reviewed":
       return reviewed(answered, claim, outcome) ?? failed("Only a reviewer's result may hold a verdict.");
     case "reported":

@@ -1,5 +1,6 @@
 import type { ReviewerAnswer } from "./answer.ts";
 import type { Change, ItemNumber, Millis, Owner, ReviewerRole, Role, Sha, Usage } from "./basics.ts";
+import type { Comparison, Contest } from "./contest.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Happening, Moment, Tally } from "./history.ts";
 import type { Handoff, RouteProgress } from "./route.ts";
@@ -29,6 +30,8 @@ export interface ClaimTerms {
   step?: string;
   /** Absent for the job's own. */
   workspace?: string;
+  /** The attempt that its result belongs to. Such a result is never published. */
+  attempt?: number;
 }
 
 export interface Claim extends ClaimTerms {
@@ -138,6 +141,12 @@ export interface Job {
   route?: RouteProgress;
   /** Called in by its route, paths or areas. They stay until a writer starts the job again. */
   reviewers?: ReviewerRole[];
+  /** Several attempts that are planned or under way. */
+  contest?: Contest;
+  /** What the last ones came to. */
+  compared?: Comparison;
+  /** The picked attempt's, which has taken the place of the job's own. */
+  workspace?: string;
   /** Pushed work whose pull request is still to be opened. */
   proposal?: { title: string; body: string };
   pull?: ItemNumber;
@@ -148,7 +157,7 @@ export interface Job {
   formerHeads: Sha[];
   claims: Claim[];
   /** Claims that ended without a result. Their money stays reserved until a late one settles it. */
-  lapsed: { id: string; reservedUsd: number; at: Millis }[];
+  lapsed: { id: string; reservedUsd: number; at: Millis; attempt?: number }[];
   /** Oldest first: each reviewer's latest, and any that is still to be posted. */
   verdicts: Verdict[];
   suggestions: Suggestion[];

@@ -1,5 +1,6 @@
 import type { Reason } from "../reasons.ts";
 import type { ItemNumber, Millis, Role, Sha, Usage } from "./basics.ts";
+import type { Comparison } from "./contest.ts";
 import type { ClaimTerms, Job, Verdict } from "./ledger.ts";
 import type { RouteStatus } from "./route.ts";
 import type { Task } from "./task.ts";
@@ -21,6 +22,8 @@ export interface Status {
   spend?: Usage;
   /** Absent for the shipped `change` route. */
   route?: RouteStatus;
+  /** When it has, or has had, several attempts. */
+  comparison?: Comparison;
 }
 
 /** A task that is ready to be claimed. */

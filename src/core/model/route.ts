@@ -1,4 +1,6 @@
 import type { Millis, Role, Sha } from "./basics.ts";
+import type { Allowance } from "./contest.ts";
+import type { Coverage, Work } from "./ledger.ts";
 import type { Override } from "./steering.ts";
 
 /** @pattern ^[a-z][a-z0-9-]{0,39}$ */
@@ -154,8 +156,14 @@ export interface Assignment {
   workspace?: string;
   /** Takes the place of the engine and model. */
   override?: Override;
-  /** Lowers what the budgets would grant it. */
-  most?: { usd: number; outputTokens: number };
+  /** The attempt that it is for. */
+  attempt?: number;
+  /** The most that it may spend, if that is less than any task may. */
+  cap?: Allowance;
+  /** A snapshot on the remote, of which a builder's workspace is made. */
+  seed?: Sha;
+  /** Work on the remote that is only to be published, which takes no agent and no money. */
+  finished?: { work: Work; covers: Coverage };
 }
 
 export type StepState = StepRecord["state"] | "running" | "waiting" | "blocked" | "pending";

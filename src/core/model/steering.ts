@@ -1,4 +1,5 @@
 import type { ItemNumber, Millis, Sha } from "./basics.ts";
+import type { Lineup } from "./contest.ts";
 
 /** A writer's words for an issue's builders. */
 export interface Message {
@@ -35,7 +36,7 @@ export interface Directions {
   /** When it last changed. */
   at: Millis;
   /** A writer asked for the work, which an `ai-ready` under the loop's login cannot show. */
-  request?: { by: string; at: Millis; first: boolean };
+  request?: { by: string; at: Millis; first: boolean; lineup?: Lineup };
   /** What the `holding` label cannot say. */
   hold?: { by: string; at: Millis; reason: string; until?: Millis; on: Address };
   pause?: Halt;

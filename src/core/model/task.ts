@@ -36,6 +36,8 @@ export interface Task {
   workspace: string;
   /** The published commit to start from. Without one, work starts from the freshly fetched base. */
   head?: Sha;
+  /** For an attempt: a snapshot on the remote, of which its workspace is made. */
+  seed?: Sha;
   /** The discussion on the issue and the pull request. */
   remarks: Remark[];
   /** For a builder: what people asked for. */

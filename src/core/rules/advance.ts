@@ -1,3 +1,4 @@
+import { endContest, followContest } from "../attempts/follow.ts";
 import type { Board } from "../board.ts";
 import { type Decision, type Item, isHeld, lookAgain } from "../item.ts";
 import { lapse } from "../job.ts";
@@ -29,7 +30,8 @@ export function advance(board: Board, recorded: Job): Step {
   const withJob = (job: Job): Item => ({ ...read, job });
 
   const job = noteEnd(read);
-  if (job.end) return { item: withJob(job), decision: { reason: job.end.how }, reaps: [] };
+  if (job.end)
+    return { item: withJob(endContest(job, job.end.at)), decision: { reason: job.end.how }, reaps: [] };
   if (isHeld(read))
     return { item: withJob(lapse(job, job.claims, board.now)), decision: held(board, job.number), reaps: [] };
 
@@ -40,7 +42,7 @@ export function advance(board: Board, recorded: Job): Step {
   const steered = takeCommands(withJob(followLabel(withJob(reaped.job))));
   const staffed = callReviewers(withJob(steered));
   if (!staffed) return unread();
-  const item = withJob(staffed);
+  const item = withJob(followContest(withJob(staffed)));
   return conclude({ item, decision: decide(item), reaps: reaped.reaps });
 }
 

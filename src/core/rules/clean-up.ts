@@ -1,3 +1,4 @@
+import { attemptIn, forkedFrom } from "../attempts/workspaces.ts";
 import type { Board } from "../board.ts";
 import { workspaceOf } from "../job.ts";
 import type { Job } from "../model/ledger.ts";
@@ -10,11 +11,11 @@ const CANCELLED_GRACE = 3 * DAY;
 
 /** Workspaces whose work or time is over. One that was made or restored after that is somebody's, and stays. */
 export function cleanUp(board: Board, jobs: Job[]): Plan["cleanups"] {
-  const owners = new Map(jobs.map((job) => [workspaceOf(job), job]));
+  const owners = new Map(jobs.map((job) => [forkedFrom(workspaceOf(job)), job]));
   return board.snapshot.workspaces
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((workspace) => {
-      const job = owners.get(workspace.name);
+      const job = owners.get(forkedFrom(workspace.name));
       return isOver(board, workspace, job) ? [{ workspace: workspace.name, number: job?.number }] : [];
     });
 }
@@ -22,7 +23,15 @@ export function cleanUp(board: Board, jobs: Job[]): Plan["cleanups"] {
 function isOver(board: Board, workspace: Workspace, job: Job | undefined): boolean {
   if (workspace.permanent) return false;
   if (workspace.expiresAt !== undefined) return board.reached(workspace.expiresAt);
-  return job ? isJobOver(board, job, workspace) : arePullsOver(board, workspace);
+  if (!job) return arePullsOver(board, workspace);
+  return isPassedOver(job, workspace) || isJobOver(board, job, workspace);
+}
+
+/** Once an attempt is picked, the others, and the workspace that they were forked from, live on as snapshots. */
+function isPassedOver(job: Job, { name, createdAt }: Workspace): boolean {
+  const { picked, endedAt = 0 } = job.compared ?? {};
+  const isNeeded = name === workspaceOf(job) || attemptIn(job, name) !== undefined;
+  return picked !== undefined && !isNeeded && createdAt <= endedAt;
 }
 
 function isJobOver(board: Board, { end }: Job, { createdAt }: Workspace): boolean {

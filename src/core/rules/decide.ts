@@ -1,3 +1,4 @@
+import { contend } from "../attempts/contend.ts";
 import { type Decision, type Item, lookAgain, type PullItem, stop } from "../item.ts";
 import type { Reason } from "../reasons.ts";
 import { isBuilder } from "../roles.ts";
@@ -14,7 +15,7 @@ import { review } from "./review.ts";
 
 type Rule<On> = (item: On) => Decision | undefined;
 
-const JOB_RULES: Rule<Item>[] = [stayStopped, awaitBuilder, requireApprovedText, boundAttempts];
+const JOB_RULES: Rule<Item>[] = [stayStopped, awaitBuilder, requireApprovedText, boundAttempts, contend];
 
 /** Every route's pull request: the first rule with something to say decides which role comes next. */
 const PULL_RULES: Rule<PullItem>[] = [
@@ -67,6 +68,7 @@ function stayStopped(item: Item): Decision | undefined {
 }
 
 function awaitBuilder({ job }: Item): Decision | undefined {
+  if (job.contest?.begun) return undefined;
   const { role, step } = job.claims.find((claim) => isBuilder(claim.role)) ?? {};
   if (step) return { reason: "step-running", detail: step };
   if (role === "fix") return { reason: "fixing", labels: ["ai-changes", "ai-fixing"] };

@@ -51,6 +51,7 @@ export function openJob(
     lapsed,
     history: previous?.history,
     news: previous?.news,
+    compared: previous?.compared,
     paths,
     seen,
     textHash: issue.textHash,

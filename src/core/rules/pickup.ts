@@ -1,3 +1,4 @@
+import { attemptsLabelled, withLineup } from "../attempts/lineup.ts";
 import type { Board } from "../board.ts";
 import { newLabelEvents } from "../echo.ts";
 import { flagsOf } from "../filing/labels.ts";
@@ -7,6 +8,7 @@ import type { Entry, Issue } from "../model/board.ts";
 import type { Job } from "../model/ledger.ts";
 import type { Reason } from "../reasons.ts";
 import { awaitsHoldLabel, held } from "../steering/held.ts";
+import { directionsFor } from "../steering/state.ts";
 import { explainTie, lastAdded, standingOf } from "../trust.ts";
 import type { Admission } from "./admit.ts";
 import { advance, conclude, type Step } from "./advance.ts";
@@ -29,7 +31,7 @@ const KEEPS_ITS_SLOT = new Set<Reason>([
 ]);
 
 /** A route can begin, or go on, with a step that needs no agent. */
-const BEGINS_WITHOUT_CLAIM = new Set<Reason>(["step-approval", "step-running", "completed"]);
+const BEGINS_WITHOUT_CLAIM = new Set<Reason>(["step-approval", "step-running", "completed", "to-pick"]);
 
 export interface Skip {
   entry: Entry;
@@ -112,8 +114,10 @@ function start(
   // A trusted bot may ask for work, but fresh counters from one would make a cycle without a bound.
   if (previous && !board.isWriter(standing.by)) return { reason: "untrusted-labeller" };
 
-  const job = openJob(board, issue, standing.by, previous);
-  if (!job) return lookAgain(board, "unread");
+  const opened = openJob(board, issue, standing.by, previous);
+  if (!opened) return lookAgain(board, "unread");
+  const { lineup } = directionsFor(board.ledger, issue.number).request ?? {};
+  const job = previous?.stop ? opened : withLineup(opened, issue.labels, lineup);
   const rival = [...jobs.values()].find(
     (other) => other.branch === job.branch && other.number !== job.number && !other.end,
   );
@@ -121,6 +125,8 @@ function start(
 
   // Work that is already pushed takes no new slot, and waits for nothing.
   const isNew = job.pull === undefined && !job.proposal;
+  if (isNew && !job.contest && attemptsLabelled(issue.labels) === undefined)
+    return { reason: "attempts-unclear" };
   const obstacle = isNew ? (awaitBlockers(board, issue) ?? slots.overlap(job) ?? slots.full()) : undefined;
   if (obstacle) return obstacle;
 
@@ -128,6 +134,6 @@ function start(
   if (step.decision.reason === "unread") return step.decision;
   const decision = admission.admit(step.item, step.decision, isNew ? step.item.job : undefined);
   if (!isNew || BEGINS_WITHOUT_CLAIM.has(decision.reason)) return conclude(step, decision);
-  const starts = decision.reason === "to-implement" || decision.reason === "to-step";
+  const starts = ["to-implement", "to-step", "to-attempt", "publishing"].includes(decision.reason);
   return starts ? conclude(step, { ...decision, reason: "pickup", detail: undefined }) : decision;
 }

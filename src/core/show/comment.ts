@@ -1,3 +1,4 @@
+import { renderComparison } from "../attempts/render.ts";
 import type { Board } from "../board.ts";
 import { defuse } from "../defuse.ts";
 import { subjectOf } from "../item.ts";
@@ -41,7 +42,7 @@ const VERBATIM = new Set<Reason>([
 ]);
 
 export function renderStatus(status: Status, on: ItemNumber): string {
-  const { reason, detail, notes = [], person, agent, spend, pull, route } = status;
+  const { reason, detail, notes = [], person, agent, spend, pull, route, comparison } = status;
   const { text, turn } = REASONS[reason];
   const words = detail && defuse(detail);
   const elsewhere = pull !== undefined && pull !== on;
@@ -59,6 +60,7 @@ export function renderStatus(status: Status, on: ItemNumber): string {
       `Read before merging:\n${notes.map((note) => `- ${defuse(oneLine(note))}`).join("\n")}`,
     elsewhere ? aimAt(pull, nextStepOf(status)) : nextStepOf(status),
     route && renderSteps(route),
+    comparison && renderComparison(comparison),
     renderFooter(facts),
   ]
     .filter(Boolean)

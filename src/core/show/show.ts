@@ -1,3 +1,4 @@
+import { comparisonOf } from "../attempts/compare.ts";
 import type { Board } from "../board.ts";
 import { withEvidence } from "../evidence/render-evidence.ts";
 import { conversationsOf, type Decision, type Item, isHeld, personFor, subjectOf } from "../item.ts";
@@ -16,7 +17,13 @@ import { resolveFixedThreads, unpostedVerdicts } from "./reviews.ts";
 import { fileSuggestions } from "./suggestions.ts";
 
 /** Over in moments, and not worth an edit to a comment that is already there. */
-const FLEETING = new Set<Reason>(["opening-pull", "mergeability-unknown", "merging", "tick-full"]);
+const FLEETING = new Set<Reason>([
+  "opening-pull",
+  "mergeability-unknown",
+  "merging",
+  "tick-full",
+  "publishing",
+]);
 
 export function statusOf({ item, decision }: Step): Status {
   const { job, issue, pull } = item;
@@ -32,6 +39,7 @@ export function statusOf({ item, decision }: Step): Status {
     agent: job.claims.at(-1)?.owner.agent ?? job.agent,
     spend: job.spend,
     route: job.route && routeStatusOf(item),
+    comparison: comparisonOf(job),
   };
 }
 
@@ -61,7 +69,7 @@ export function showSkip(board: Board, { entry, decision: { reason, detail } }: 
   const job = board.ledger.jobs[entry.number];
   if (!issue || (job && !job.end?.tidied)) return [];
   if (FLEETING.has(reason) || reason === "unread" || reason === "held") return [];
-  const needsWriter = reason === "untrusted-author" || reason === "edited" || reason === "route-unknown";
+  const needsWriter = ["untrusted-author", "edited", "route-unknown", "attempts-unclear"].includes(reason);
   if (!needsWriter && statusComments(board, issue).length === 0) return [];
   const status = renderStatus({ ...entry, reason, detail, spend: job?.spend }, issue.number);
   return upsertComment(board, issue.number, issue, { status });

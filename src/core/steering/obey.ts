@@ -1,3 +1,4 @@
+import { fork, pick } from "../attempts/orders.ts";
 import type { Board } from "../board.ts";
 import { remember, rememberChanges } from "../history.ts";
 import { isHeld } from "../item.ts";
@@ -45,10 +46,12 @@ const INTERPRETERS: { [Of in Verb]: Interpreter<Of> } = {
   override,
   landable: landOrAsk,
   land: landOrAsk,
+  fork,
+  pick,
 };
 
 /** These would set work going, which a hold forbids. */
-const NOT_WHILE_HELD = new Set<Verb>(["start", "retry", "send-back", "review", "sync"]);
+const NOT_WHILE_HELD = new Set<Verb>(["start", "retry", "send-back", "review", "sync", "pick"]);
 
 /** The one interpreter of orders, for the terminal and for comments. Nothing, while something is still unread. */
 export function obey(board: Board, order: Order, origin: Origin): Obeyed | undefined {

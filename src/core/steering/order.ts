@@ -1,4 +1,5 @@
 import type { ItemNumber, Millis } from "../model/basics.ts";
+import type { Lineup } from "../model/contest.ts";
 
 /** An order about one issue. `number` may also be its pull request's, or that of one without an issue. */
 export type ItemOrder = { number: ItemNumber } & (
@@ -10,6 +11,9 @@ export type ItemOrder = { number: ItemNumber } & (
   /** With neither, it goes back to the config's. */
   | { verb: "override"; engine?: string; model?: string }
   | { verb: "landable" | "land"; acceptNotes?: boolean }
+  | ({ verb: "fork" } & Lineup)
+  | ({ verb: "fork"; message: string } & Lineup)
+  | { verb: "pick"; attempt?: number }
 );
 
 /** An order about one engine, or else about everything. */

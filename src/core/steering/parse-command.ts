@@ -5,6 +5,9 @@ import type { Order, Verb } from "./order.ts";
 import { type Effect, misuse } from "./target.ts";
 import { parseUntil, UNTIL_FORMS } from "./until.ts";
 
+/** `fork` starts from a workspace, which a comment has none of. */
+type Written = Exclude<Verb, "fork">;
+
 /** What follows each verb in a comment. A flag with a `<value>` takes one. */
 const GRAMMAR = {
   start: "",
@@ -20,14 +23,15 @@ const GRAMMAR = {
   override: "[--engine <name>] [--model <name>] [--clear]",
   landable: "[--accept-notes]",
   land: "[--accept-notes]",
-} satisfies Record<Verb, string>;
+  pick: "<attempt>",
+} satisfies Record<Written, string>;
 
 /** The terminal's flags for the words, which a comment may leave out. */
 const WORDS_FLAG = /^--(?:message|reason)(?:=|\s+)/;
 
 type Flags = Record<string, string | undefined>;
 
-const isVerb = (word: string): word is Verb => Object.hasOwn(GRAMMAR, word);
+const isVerb = (word: string): word is Written => Object.hasOwn(GRAMMAR, word);
 
 /** The order in an `/ai …` comment on this issue or pull request, or why there is none. */
 export function parseCommand({ body, at }: Comment, number: ItemNumber): Order | Effect {
@@ -47,6 +51,7 @@ export function parseCommand({ body, at }: Comment, number: ItemNumber): Order |
   const [firstLine = ""] = rest.split("\n", 1);
   const { flags, words } = split(takesWords ? rest : firstLine, GRAMMAR[verb]);
   if (takesWords ? words === "" || /^--[a-z]/.test(words) : words !== "") return unreadable;
+  if (verb === "pick" && !/^\d{1,6}(\n|$)/.test(words.replaceAll("\r", ""))) return unreadable;
   if (verb === "override" && Object.keys(flags).length === 0) return unreadable;
   if (("clear" in flags || "all" in flags) && (flags.engine || flags.model)) return unreadable;
 
@@ -77,7 +82,7 @@ function unquote(text: string): string {
   return (/^["“]([^"“”]*)["”]$/.exec(text)?.[1] ?? text).trim();
 }
 
-function orderOf(verb: Verb, number: ItemNumber, flags: Flags, words: string, until?: number): Order {
+function orderOf(verb: Written, number: ItemNumber, flags: Flags, words: string, until?: number): Order {
   const { engine, model } = flags;
   switch (verb) {
     case "hold":
@@ -94,6 +99,8 @@ function orderOf(verb: Verb, number: ItemNumber, flags: Flags, words: string, un
     case "landable":
     case "land":
       return { verb, number, acceptNotes: "accept-notes" in flags };
+    case "pick":
+      return { verb, number, attempt: Number.parseInt(words, 10) };
     default:
       return { verb, number };
   }

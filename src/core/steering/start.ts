@@ -1,5 +1,6 @@
 import { flagsOf } from "../filing/labels.ts";
 import { restart } from "../job.ts";
+import type { Lineup } from "../model/contest.ts";
 import { lastUntrustedEdit } from "../trust.ts";
 import {
   already,
@@ -25,10 +26,11 @@ export function startOrRetry(
   return { response: done(`#${number} goes on, with fresh counters and a fresh budget.`), job: restart(job) };
 }
 
-function request(
+export function request(
   { board, number, home }: Target,
   first: boolean,
   { by, at, inComment }: Origin,
+  lineup?: Lineup,
 ): Effect | undefined {
   if ("head" in home)
     return refuse(`#${number} is a pull request without an issue.`, "`review` has it reviewed.");
@@ -44,7 +46,7 @@ function request(
     return refuse(`Someone without write access has edited #${number} since.`, "Read it, then ask again.");
   return {
     response: done(first ? `#${number} is at the front of the queue.` : `#${number} is queued.`),
-    directions: { request: { by, at, first } },
+    directions: { request: { by, at, first, ...(lineup && { lineup }) } },
     errands: home.labels.includes("ai-ready") ? [] : [relabel(home, "ai-ready", true)],
   };
 }

@@ -1,4 +1,5 @@
 import { isTemporary } from "../../core/errors.ts";
+import { startsWithin, type Terms } from "../../core/ledger/enact.ts";
 import type { Owner } from "../../core/model/basics.ts";
 import type { Ledger } from "../../core/model/ledger.ts";
 import type { Plan } from "../../core/model/plan.ts";
@@ -54,6 +55,8 @@ export interface RunOptions {
   alarm?: Alarm;
   announcer?: Announcer;
   host?: Host;
+  /** Leaves every other item, and any other task, to other loops. */
+  scope?: Pick<Terms, "only" | "takes">;
 }
 
 /** The whole loop: observe, tick, apply and run tasks, until it is stopped or idle. Returns the last apply. */
@@ -151,6 +154,7 @@ class Scheduler {
     const claim = host?.reserve(wanted) ?? room;
     this.#shortOfSlots = claim < wanted;
     const applied = await apply(loop, observed, {
+      ...this.#options.scope,
       claim,
       running: this.#crew.tasks,
       isResting: (write) => this.#repeats.isResting(write, loop.github.now()),
@@ -181,7 +185,7 @@ class Scheduler {
     await this.#options.announcer?.announce();
 
     const hasRoom = !this.#shortOfSlots && this.#crew.tasks.length < loop.config.maxAgents;
-    const unclaimed = standing.starts.length > 0 && hasRoom;
+    const unclaimed = startsWithin(standing, this.#options.scope ?? {}).length > 0 && hasRoom;
     const unsettled = standing.unsettled || owed.length > 0 || unclaimed;
     if (this.#options.untilIdle && !busy && (!unsettled || this.#isStuck())) return false;
     const patience = unsettled ? this.#recheckIn(standing, owed.length > 0) : undefined;

@@ -11,6 +11,7 @@ import type { Git } from "../../git/git.ts";
 import { takeSnapshot } from "../../git/snapshots/take.ts";
 import { readContents, resetFiles } from "../../git/working-files.ts";
 import { updateNotes, type Worktree } from "../../git/worktree.ts";
+import { joinAttempt, type Revision, reviseAttempt } from "../attempts/hand-back.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { LocalWorker } from "../open-worker.ts";
 import { addWorkspace } from "../task/add-workspace.ts";
@@ -23,6 +24,7 @@ import { heldElsewhere, insist, noWork, readStanding } from "./standing.ts";
 
 export type Attached = { name: string; path: string } & (
   | HandBack
+  | Revision
   /** Nothing was handed back. `asked`: the person chose that. `earlier-hold`: it is not this command's to end. */
   | { state: "held"; issue: ItemNumber; why: "asked" | "interrupted" | "earlier-hold" | "stopped" }
   /** The workspace has no work under way. */
@@ -61,9 +63,17 @@ export async function attach(
   if (!worktree) throw noWork(target);
   const { name, path } = worktree;
   const visit = options.shell ?? (await conversationIn(worker, git, worktree, options));
+  const joined = await joinAttempt(loop, name);
   await evict(git, name);
-  await occupy(git, name, "person", () => visitBetweenSnapshots(git, worktree, visit, options));
-  return { name, path, state: "left" };
+  return occupy(git, name, "person", async () => {
+    const outset = joined && (await readContents(git, worktree));
+    const finished = await visitBetweenSnapshots(git, worktree, visit, options);
+    const changed =
+      outset && finished && !options.keepHold && (await readContents(git, worktree)).tree !== outset.tree;
+    return changed
+      ? { name, path, ...(await reviseAttempt(loop, worker, joined, options)) }
+      : { name, path, state: "left" };
+  });
 }
 
 async function takeOver(

@@ -126,7 +126,7 @@ async function record(
   return refusal || state !== "recorded" ? moved : undefined;
 }
 
-function finishedEngine(summary: string, title: string | undefined): Engine {
+export function finishedEngine(summary: string, title: string | undefined): Engine {
   return {
     verify: async () => {},
     run: async () => ({

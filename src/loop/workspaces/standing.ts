@@ -2,7 +2,7 @@ import { Board } from "../../core/board.ts";
 import { LoopError } from "../../core/errors.ts";
 import { numberIn, workspaceOf } from "../../core/job.ts";
 import type { ItemNumber } from "../../core/model/basics.ts";
-import type { Order } from "../../core/steering/order.ts";
+import type { Order, Response } from "../../core/steering/order.ts";
 import { type Standing, standingOf } from "../../core/workspaces/take-over.ts";
 import type { Loop } from "../loop.ts";
 import { observe } from "../observe.ts";
@@ -34,8 +34,12 @@ export async function askBoard<Answer>(loop: Loop, ask: (board: Board) => Answer
 
 /** Gives an order that the next step depends on. */
 export async function insist(loop: Loop, order: Order): Promise<void> {
-  const { state, text, hint = "", misuse } = await steer(loop, order);
-  if (state === "refused") throw new LoopError("order-refused", text, { hint, usage: misuse });
+  const response = await steer(loop, order);
+  if (response.state === "refused") throw refusalOf(response);
+}
+
+export function refusalOf({ text, hint = "", misuse }: Response): LoopError {
+  return new LoopError("order-refused", text, { hint, usage: misuse });
 }
 
 export function noWork(target: WorkspaceTarget): LoopError {

@@ -60,7 +60,11 @@ async function openShell(path: string, cancelSignal: AbortSignal, json: boolean)
 }
 
 function outputOf(result: Attached | HandBack): Output {
-  const exitCode = result.state === "refused" ? 1 : result.state === "needs-approval" ? 3 : undefined;
+  const exitCode = ["refused", "unrevised"].includes(result.state)
+    ? 1
+    : result.state === "needs-approval"
+      ? 3
+      : undefined;
   return { json: result, text: render(result), exitCode };
 }
 
@@ -77,6 +81,10 @@ function render(result: Attached | HandBack): string {
       return `There was nothing new to publish. The hold on #${issue} is over.`;
     case "needs-approval":
       return `The work changes workflows, so it is withheld. Comment \`/ai approve\` on #${issue}, then run ${command("hand-back")}.`;
+    case "revised":
+      return `Attempt ${result.attempt} of #${issue} is now ${result.commit.slice(0, 7)}. A loop has it reviewed, and \`repo-ai pick ${issue} ${result.attempt}\` publishes it.`;
+    case "unrevised":
+      return `${result.detail}\n\nAttempt ${result.attempt} is as it was. Your changes stay in ${result.path}.`;
     case "held":
       return `#${issue} ${WHY_HELD[result.why]}. ${ways}.`;
     case "refused":

@@ -10,6 +10,7 @@ import { Empty, Pending, Prose } from "../notices.tsx";
 import { OrderButton } from "../orders.tsx";
 import { go, Link, Outside, type Place } from "../place.tsx";
 import type { PageVerb } from "../verbs.ts";
+import { Attempts } from "./attempts.tsx";
 import { Diff } from "./diff.tsx";
 import { Log } from "./log.tsx";
 import type { PanelProps } from "./panel.ts";
@@ -98,6 +99,7 @@ function Details({
         </div>
       </div>
       {item.route && <Route {...item.route} />}
+      {item.comparison && <Attempts {...item.comparison} />}
       <nav aria-label="Details" class="tabs">
         {[...PANELS.keys()].map((name) => (
           <Link key={name} to={{ tab: name }} current={name === shown}>

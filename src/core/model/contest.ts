@@ -1,0 +1,92 @@
+import type { Millis, Sha, Usage } from "./basics.ts";
+import type { CheckRecord } from "./evidence.ts";
+import type { Coverage, Job, StopReason, Verdict, Work } from "./ledger.ts";
+import type { Override } from "./steering.ts";
+
+export interface Allowance {
+  usd: number;
+  /** Of engines that report no price. */
+  outputTokens: number;
+}
+
+export interface DiffSize {
+  files: number;
+  added: number;
+  removed: number;
+}
+
+/** What is asked for, before there may be a job to hold it. */
+export interface Lineup {
+  /**
+   * One for each attempt. An empty one leaves the choice as it is for any task.
+   * @minItems 1 @maxItems 10
+   */
+  engines: Override[];
+  /** A scanned snapshot on the remote, whose files every attempt starts with. */
+  seed?: Sha;
+}
+
+/** What an attempt has of its own, of all that a job has. `change` and `verdicts` are those of its commit. */
+export type Course = Pick<
+  Job,
+  | "change"
+  | "verdicts"
+  | "suggestions"
+  | "attempts"
+  | "lastFailure"
+  | "postponed"
+  | "stop"
+  | "withheld"
+  | "agent"
+>;
+
+/** One of several attempts at the same task. */
+export interface Entrant extends Course {
+  /** Never used twice for one issue, since it names a workspace. */
+  id: number;
+  override?: Override;
+  spend: Usage;
+  /** What `spend` may reach. */
+  allowance?: Allowance;
+  /** Checked, scanned and on the remote, but on no branch. */
+  built?: { work: Work; covers: Coverage; size?: DiffSize };
+}
+
+/** Several attempts, of which one is to be published. */
+export interface Contest {
+  /** @maxItems 10 */
+  entrants: Entrant[];
+  /** Whether the ranking picks, or a writer does. */
+  unattended: boolean;
+  seed?: Sha;
+  /** The published head and the step that it is about. Absent until the route has got there. */
+  begun?: { head?: Sha; step?: string };
+  /** `by` is absent when the ranking chose. */
+  picked?: { id: number; by?: string };
+}
+
+/** One attempt, for people. */
+export interface Placing {
+  id: number;
+  workspace: string;
+  state: "waiting" | "working" | "in-review" | "finished" | "stopped" | "picked" | "passed-over";
+  /** Its place in the ranking, from 1. Absent when it has nothing to publish. */
+  rank?: number;
+  engine?: string;
+  commit?: Sha;
+  /** `none`: no check is configured. */
+  check?: "passed" | "excused" | "failed" | "none";
+  checks?: CheckRecord[];
+  verdicts: (Pick<Verdict, "role" | "verdict"> & { findings: number })[];
+  size?: DiffSize;
+  spend: Usage;
+  stop?: StopReason;
+  /** The start of its summary, or of what stopped it. */
+  summary?: string;
+}
+
+export interface Comparison {
+  attempts: Placing[];
+  picked?: Contest["picked"];
+  endedAt?: Millis;
+}

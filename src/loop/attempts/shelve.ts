@@ -1,0 +1,40 @@
+import { LoopError } from "../../core/errors.ts";
+import type { Vetted } from "../../core/ledger/settle.ts";
+import type { Sha } from "../../core/model/basics.ts";
+import type { ClaimTerms, Ledger } from "../../core/model/ledger.ts";
+import { cut, LIMITS } from "../../core/text.ts";
+import type { Loop } from "../loop.ts";
+
+/** Puts an attempt's scanned commit where its reviewers and its publisher can fetch it, before the ledger names it. */
+export async function shelveAttempt(
+  loop: Loop,
+  terms: ClaimTerms | undefined,
+  vetted: Vetted,
+): Promise<Vetted> {
+  const { change, result } = vetted;
+  if (terms?.attempt === undefined || !change) return vetted;
+  const refusal = await putOnShelf(loop, change.head);
+  if (refusal)
+    return { result: { ...result, outcome: { kind: "stopped", reason: "push-refused", detail: refusal } } };
+  return { ...vetted, size: await loop.repo.measureDiff(change.mergeBase, change.head) };
+}
+
+/** Returns the remote's words if it refuses. */
+export async function putOnShelf({ repo, ledger, github }: Loop, commit: Sha): Promise<string | undefined> {
+  const outcome = await repo.shelve(commit, commitsInUse(ledger.last()), github.now());
+  if (outcome.state === "landed") return undefined;
+  if (outcome.state === "refused") return cut(outcome.detail, LIMITS.summary);
+  const why = outcome.state === "unsure" ? outcome.detail : `${outcome.ref} exists`;
+  throw new LoopError("git-unreachable", `Could not push to origin: ${why}`, {
+    hint: "Check the network. A running loop tries again by itself.",
+    temporary: true,
+  });
+}
+
+function commitsInUse({ jobs, steering }: Ledger): Sha[] {
+  const contests = Object.values(jobs).flatMap(({ contest }) => contest ?? []);
+  return [
+    ...Object.values(steering?.items ?? {}).map(({ request }) => request?.lineup?.seed),
+    ...contests.flatMap(({ seed, entrants }) => [seed, ...entrants.map(({ change }) => change?.head)]),
+  ].filter((commit) => commit !== undefined);
+}
