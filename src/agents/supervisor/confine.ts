@@ -16,6 +16,8 @@ const IS_LINUX = process.platform === "linux";
 const MOST_REFUSED_HOSTS = 10;
 /** Where the library's HTTP proxy listens inside a Linux sandbox. */
 const PROXY_PORT = 3128;
+/** Nothing in the sandbox may listen on a lower one, so the wait for its relay would be in vain. */
+const LOWEST_PORT = 1024;
 const LOOPBACK_HOSTS = "localhost,127.0.0.1,::1";
 
 export async function confine(order: Order, policy: Policy, marker: string): Promise<Launch> {
@@ -102,6 +104,7 @@ function renderRelays(domains: string[]): string[] {
   const proxy = `proxyport=${PROXY_PORT},proxyauth=srt:${SandboxManager.getProxyAuthToken()}`;
   const loopback = domains.filter((domain) => /^(127\.0\.0\.1|localhost):\d+$/.test(domain));
   const targets = new Map(loopback.map((target) => [Number(target.split(":")[1]), target]));
+  for (const port of targets.keys()) if (port < LOWEST_PORT) targets.delete(port);
   const relays = [...targets].map(([port, target]) => {
     const listen = `TCP4-LISTEN:${port},bind=127.0.0.1,fork,reuseaddr,backlog=128`;
     return `(socat ${listen} PROXY:127.0.0.1:${target},${proxy} </dev/null >/dev/null 2>&1 3<&- &)`;
