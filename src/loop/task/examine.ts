@@ -1,7 +1,7 @@
 import { capList } from "../../core/change/paths.ts";
 import { stepsOf } from "../../core/check-plan.ts";
 import type { Git } from "../../git/git.ts";
-import { findLeftoverMarkers } from "../../git/merge.ts";
+import { findLeftoverMarkers, listConflicts } from "../../git/merge.ts";
 import { isAncestor, readTreeOf } from "../../git/objects.ts";
 import { type Contents, listSubmoduleWork, readContents } from "../../git/working-files.ts";
 import type { Worktree } from "../../git/worktree.ts";
@@ -67,15 +67,15 @@ async function examineFiles(attempt: Attempt, prepared: Prepared): Promise<Exami
 
   const unfit = await findUnfitFiles(git, worktree, contents);
   if (unfit) return unfit;
-  if (merging) {
-    if (contents.merging !== merging && !(await isAncestor(git, merging, contents.head))) {
-      return { state: "merge-abandoned" };
-    }
-    const markers = await findLeftoverMarkers(git, contents, [start, merging]);
+  if (merging && contents.merging !== merging && !(await isAncestor(git, merging, contents.head)))
+    return { state: "merge-abandoned" };
+  // A person who stepped in may have left a merge of their own, or a cherry-pick or a stash that did not apply.
+  const theirs = merging ?? contents.merging;
+  if (theirs || (await listConflicts(git, worktree)).length > 0) {
+    const markers = await findLeftoverMarkers(git, contents, theirs ? [start, theirs] : [start]);
     if (markers.length > 0) return unpublishable(`Conflict markers remain: ${markers.join(", ")}`);
-  } else if (contents.tree === (await readTreeOf(git, start))) {
-    return { state: "unchanged" };
   }
+  if (!merging && contents.tree === (await readTreeOf(git, start))) return { state: "unchanged" };
   return { state: "sound", contents };
 }
 

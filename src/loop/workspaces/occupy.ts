@@ -18,7 +18,8 @@ const POLL = SECOND / 5;
 /** For a command to finish, or for an agent to stop and save its work. */
 const PATIENCE = 90 * SECOND;
 
-const entered = new AsyncLocalStorage<string[]>();
+/** The caller's own seats, by the workspace's path. */
+const entered = new AsyncLocalStorage<Map<string, string>>();
 
 const folderOf = ({ stateDir }: Git) => join(stateDir, "in-use");
 const noticeOf = (file: string) => `${file}.leave`;
@@ -34,23 +35,28 @@ export async function occupy<T>(
   use: (asked: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const asked = new AbortController();
-  const outer = entered.getStore() ?? [];
+  const outer = entered.getStore() ?? new Map<string, string>();
   const { path } = placeOf(git, name);
-  if (outer.includes(path)) return use(asked.signal);
+  if (outer.has(path)) return use(asked.signal);
 
   const file = await takeSeat(git, name, by);
   const watch = setInterval(() => existsSync(noticeOf(file)) && asked.abort(), POLL);
   try {
-    return await entered.run([...outer, path], () => use(asked.signal));
+    return await entered.run(new Map(outer).set(path, file), () => use(asked.signal));
   } finally {
     clearInterval(watch);
     await leave(file);
   }
 }
 
+/** Gives up the caller's seats before its `use` has ended. It must touch those workspaces no more. */
+export async function vacate(): Promise<void> {
+  await Promise.all([...(entered.getStore()?.values() ?? [])].map(leave));
+}
+
 /** Everyone but the caller. */
 export async function listOccupants(git: Git, name: string): Promise<Occupant[]> {
-  if (entered.getStore()?.includes(placeOf(git, name).path)) return [];
+  if (entered.getStore()?.has(placeOf(git, name).path)) return [];
   return (await listSeats(git, name)).map(({ by, since }) => ({ by, since }));
 }
 

@@ -1,7 +1,7 @@
 import { LoopError } from "../../core/errors.ts";
 import type { Usage } from "../../core/model/basics.ts";
 import type { Task } from "../../core/model/task.ts";
-import { engineFor, roleOverride } from "../../core/steering/engines.ts";
+import { engineFor, roleOverride, takesSubscription } from "../../core/steering/engines.ts";
 import { pauseOnEngine } from "../../core/steering/pause.ts";
 import { cut, LIMITS, oneLine } from "../../core/text.ts";
 import { MINUTE } from "../../core/time.ts";
@@ -90,8 +90,10 @@ function replyOf(end: Awaited<ReturnType<Attempt["takeTurn"]>>, timedOut: boolea
     : { outcome: "stopped", summary: "The agent was stopped." };
 }
 
+const engineOf = ({ config }: LocalLoop) => engineFor(config, roleOverride(config, "implement"));
+
 async function requireNoPause(loop: LocalLoop): Promise<void> {
-  const { kind } = engineFor(loop.config, roleOverride(loop.config, "implement"));
+  const { kind } = engineOf(loop);
   const pause = await askBoard(loop, (board) => pauseOnEngine(board, kind));
   if (pause)
     throw new LoopError("paused", `${pause.detail} No agent starts.`, {
@@ -99,7 +101,9 @@ async function requireNoPause(loop: LocalLoop): Promise<void> {
     });
 }
 
-function takeAllowance({ config, github, subscription, ledger }: LocalLoop, { name }: Worktree) {
+function takeAllowance(loop: LocalLoop, { name }: Worktree) {
+  const { config, github, ledger } = loop;
+  const subscription = loop.subscription && takesSubscription(config, engineOf(loop));
   return ledger.swap((current) => {
     const usd = allowanceOf(current, config, github.now(), subscription);
     if (usd <= 0) {
