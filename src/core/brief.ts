@@ -14,6 +14,7 @@ import { findRole, own } from "./routes/catalogue.ts";
 import { handoffsBefore, keyOf } from "./routes/progress.ts";
 import type { Grant } from "./rules/admit.ts";
 import { asPullItem } from "./rules/decide.ts";
+import { startingHead } from "./rules/pushed-head.ts";
 import { sendBackOf, usesRound } from "./send-back.ts";
 import { isCommand } from "./steering/command.ts";
 import { messagesOf, pendingMessages, remarkOfMessage } from "./steering/messages.ts";
@@ -37,7 +38,7 @@ export function brief(
   const earlier = isReviewer(role) ? lastVerdict(job, role) : undefined;
   const approved = finished ?? (job.withheld?.approved && isBuilder(role) ? job.withheld : undefined);
   const base = pull?.base ?? board.snapshot.repository.base.name;
-  const head = job.change?.head;
+  const head = startingHead(item);
   const answersPeople = (isBuilder(role) && !pull) || sendBack !== undefined;
   const pending = answersPeople ? pendingMessages(item) : [];
   const told = pending.map(({ id }) => id);

@@ -123,6 +123,8 @@ export const REASONS = {
   "workflow-approval": blocked("The work changes workflows, and a push would run them", "A writer reads the change above and comments `/ai approve`."),
   "step-approval": blocked("Its route waits for a writer's approval", "A writer reads the above and comments `/ai approve`. Closing the issue ends the work."),
   "step-refused": blocked("GitHub refused what a step of its route had to write", `Remove the cause, then ${RETRY}.`),
+  "step-blocked": blocked("A writer has blocked a step of its route", `To go on with that step, ${RETRY}.`),
+  "step-assigned": blocked("A step of its route is a person's to do", `Comment \`/ai step complete <step> <summary>\` when it is done. To give it back to an agent, ${RETRY}.`),
   "attempts-spent": blocked("The agent failed too many times in a row", `Look into the failure, then ${RETRY}.`),
   "rounds-spent": blocked("The fix rounds are used up, and it has not passed", "Finish it yourself and add `ai-review`, or add `ai-changes` for more rounds."),
   "conflicts-persist": blocked("It keeps conflicting with its base", "Resolve the conflicts yourself, then add `ai-review`."),

@@ -26,6 +26,7 @@ export function parseOrder(fields: Fields, now: Millis): Order {
   if (typeof number !== "number" || !Number.isInteger(number) || number < 1 || number >= 2 ** 31)
     throw badRequest("`number` must be an issue's or a pull request's.");
 
+  const step = text("step") ?? "";
   switch (verb) {
     case "start":
     case "retry":
@@ -47,6 +48,24 @@ export function parseOrder(fields: Fields, now: Millis): Order {
     case "landable":
     case "land":
       return { verb, number, acceptNotes: fields.acceptNotes === true };
+    case "step-retry":
+    case "step-reopen":
+    case "step-skip":
+      return { verb, number, step };
+    case "step-complete":
+      return { verb, number, step, summary: text("summary") ?? "" };
+    case "step-block":
+      return { verb, number, step, reason: text("reason") ?? "" };
+    case "step-reassign":
+      return {
+        verb,
+        number,
+        step,
+        role: text("role"),
+        engine: text("engine"),
+        model: text("model"),
+        person: text("person"),
+      };
     default:
       throw badRequest("`verb` must be one of the steering verbs.");
   }

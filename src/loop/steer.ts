@@ -62,6 +62,7 @@ async function readFor(loop: Loop, order: Order): Promise<{ snapshot: Snapshot; 
 /** The ledger is as public as the repository. */
 async function withoutSecrets({ github }: Loop, order: Order): Promise<Order> {
   if ("message" in order) return { ...order, message: await redact(order.message, await github.secrets()) };
+  if ("summary" in order) return { ...order, summary: await redact(order.summary, await github.secrets()) };
   if ("reason" in order) return { ...order, reason: await redact(order.reason, await github.secrets()) };
   return order;
 }

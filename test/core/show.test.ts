@@ -39,6 +39,7 @@ test("the way to go on is the one that works for this item", () => {
   const advice = (piece: Piece, number: number) =>
     commentOn(planOf([piece]), number)
       ?.split("\n\n")
+      .filter((paragraph) => !paragraph.startsWith("Route "))
       .at(-2);
 
   expect(advice(implementing(1, { job: stopped("agent-blocked") }), 1)).toBe(

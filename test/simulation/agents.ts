@@ -30,6 +30,7 @@ export function resultOf(hub, task, behaviour) {
 
 function outcomeOf(hub, task, behaviour) {
   const reviews = task.role.startsWith("review");
+  const reports = task.role.startsWith("report");
   switch (behaviour) {
     case "interrupted":
       return { kind: "released" };
@@ -47,17 +48,31 @@ function outcomeOf(hub, task, behaviour) {
       };
     case "lie":
       // A builder that passes its own work, or a reviewer that tries to push.
-      return reviews ? build(hub, task) : review("good");
+      return reviews || reports ? build(hub, task) : review("good");
     default:
+      if (reports) return { kind: "reported", handoff: handoffOf(hub) };
       return reviews ? review(behaviour) : build(hub, task);
   }
 }
 
-function build(hub, { role, head }) {
+function handoffOf(hub, expect?) {
+  const proof = expect && { command: "test", passed: expect === "passing-test", paths: [] };
+  return { summary: hub.id("HANDOFF"), decisions: [], risks: [], evidence: [], proof };
+}
+
+function build(hub, { role, head, step }) {
   const merges = role === "resolve-conflicts";
   const mergeBase = head && !merges ? hub.commits.get(head).mergeBase : hub.base.head;
-  const commit = hub.commit({ parent: head, mergeBase, isBaseMerge: merges, role });
-  return { kind: "built", work: { commit, summary: "Done.", title: "Do it", body: "Done." } };
+  const commit = hub.commit({
+    parent: head,
+    mergeBase,
+    isBaseMerge: merges,
+    role,
+    step,
+    fails: step?.expect === "failing-test",
+  });
+  const handoff = step && handoffOf(hub, step.expect);
+  return { kind: "built", work: { commit, summary: "Done.", title: "Do it", body: "Done.", handoff } };
 }
 
 function review(behaviour) {

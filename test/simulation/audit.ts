@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { numberIn } from "../../src/core/job.ts";
 import { marker } from "../../src/core/marker.ts";
 import { REASONS } from "../../src/core/reasons.ts";
+import { isBuilder } from "../../src/core/roles.ts";
 import { COMMAND_LIFE } from "../../src/core/steering/command.ts";
 import { tick } from "../../src/core/tick.ts";
+import { RouteAudit } from "./route-audit.ts";
 
 const RESTARTS = [
   "+ai-ready",
@@ -16,6 +18,7 @@ const RESTARTS = [
   "message",
   "send-back",
   "review",
+  ...["retry", "reopen", "skip", "complete", "block", "reassign"].map((verb) => `step-${verb}`),
 ];
 
 /** Checks the invariants against what really happened, which the loop's own records cannot vouch for. */
@@ -23,6 +26,7 @@ export class Audit {
   failures = [];
   #hub;
   #config;
+  #routes;
   #log = [];
   #approvedTexts = new Set();
   #passes = new Set();
@@ -36,6 +40,7 @@ export class Audit {
   constructor(hub, config) {
     this.#hub = hub;
     this.#config = config;
+    this.#routes = new RouteAudit(hub, this.#count.bind(this), this.#require.bind(this));
   }
 
   // What people, agents and faults did
@@ -44,7 +49,9 @@ export class Audit {
     this.#log.push({ number: item.branch ? numberIn(item.branch) : item.number, what });
   }
 
-  approved({ body }) {
+  approved(issue) {
+    const { body } = issue;
+    this.commanded(issue, "approve");
     for (const word of body.match(/STRANGER\d+/g) ?? []) this.#approvedTexts.add(word);
   }
 
@@ -55,7 +62,7 @@ export class Audit {
 
   ordered(item) {
     const { id, body } = item.comments.at(-1);
-    const verb = body.split(" ")[1];
+    const verb = body.replace("step ", "step-").split(" ")[1];
     this.commanded(item, verb);
     this.#orders.push({ id, verb, on: item.number, words: body.match(/MESSAGE\d+\./)?.[0] });
   }
@@ -64,7 +71,8 @@ export class Audit {
     const { role, head } = task;
     if (role.startsWith("review") && outcome.verdict?.startsWith("pass"))
       this.#passes.add(`${role} ${this.#hub.commits.get(head).diff}`);
-    const lied = outcome.kind === (role.startsWith("review") ? "built" : "reviewed");
+    this.#routes.answered(task, outcome);
+    const lied = outcome.kind === (/^(review|report)/.test(role) ? "built" : "reviewed");
     if (outcome.kind === "failed" || lied) this.commanded(task, "failure");
     if (outcome.kind === "postponed" || outcome.kind === "released") this.commanded(task, "excused");
   }
@@ -90,7 +98,7 @@ export class Audit {
     const text = JSON.stringify(task);
     const unapproved = text.match(/STRANGER\d+/g)?.filter((word) => !this.#approvedTexts.has(word));
     this.#require(!unapproved?.length, 3, `${unapproved} reached an agent`);
-    if (task.role === "fix" || task.role === "implement") this.#told += text;
+    if (isBuilder(task.role)) this.#told += text;
 
     const { maxFixRounds, maxAttempts } = this.#config;
     const perStart = 3 * (1 + maxFixRounds) + 2 * maxAttempts * (2 + maxFixRounds);
@@ -106,14 +114,17 @@ export class Audit {
   }
 
   swapping(before, after, branch) {
-    for (const job of Object.values(after.jobs)) this.#checkJob(before?.jobs[job.number], job, after);
+    for (const job of Object.values(after.jobs)) {
+      this.#checkJob(before?.jobs[job.number], job, after);
+      this.#routes.swapping(before?.jobs[job.number], job);
+    }
     this.#checkPauses(before, after);
     if (!branch) return;
     const { role } = this.#hub.commits.get(branch.commit);
     const claimed = Object.values(before?.jobs ?? {}).some(
       (job) => job.branch === branch.name && job.claims.some((claim) => claim.role === role),
     );
-    this.#require(claimed && !role.startsWith("review"), 1, "a branch was pushed without a builder's claim");
+    this.#require(claimed && isBuilder(role), 1, "a branch was pushed without a builder's claim");
     this.#require(!branch.from || this.#hub.descends(branch.commit, branch.from), 5, "a branch was rewound");
   }
 
@@ -128,8 +139,8 @@ export class Audit {
 
   #checkJob(before, job, ledger) {
     const { number, claims, end } = job;
-    const roles = claims.map(({ role }) => role);
-    const alone = roles.length <= 1 || roles.every((role) => role.startsWith("review"));
+    const roles = claims.map(({ role, step }) => (step ? `${role} ${step}` : role));
+    const alone = roles.length <= 1 || !roles.some(isBuilder);
     this.#require(new Set(roles).size === roles.length && alone, 1, `#${number} has the claims ${roles}`);
     const rivals = Object.values(ledger.jobs).filter((other) => other.branch === job.branch && !other.end);
     this.#require(rivals.length <= 1, 1, `${job.branch} has two jobs`);
@@ -155,7 +166,12 @@ export class Audit {
     );
   }
 
+  opening(action) {
+    this.#routes.opening(action);
+  }
+
   merging(pull) {
+    this.#routes.merging(pull);
     const { diff, mergeBase } = this.#hub.commits.get(pull.head);
     const wanted = this.#config.autoMerge || this.#count(numberIn(pull.branch), "land") > 0;
     this.#require(wanted, 2, `#${pull.number} was merged unasked`);

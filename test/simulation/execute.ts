@@ -42,6 +42,7 @@ export function execute(hub, login, action, audit) {
       if (!hub.branches.has(action.branch)) return { state: "refused", detail: "No such branch." };
       if (hub.all("pull").some(({ branch, state }) => branch === action.branch && state === "open"))
         return deferred("It exists.");
+      audit.opening(action);
       return { state: "done", number: hub.openPull(login, action).number };
     case "post-review":
       hub.review(login, number, { ...action, state: "commented", commit: action.head });

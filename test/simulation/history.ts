@@ -5,8 +5,9 @@ import { BEHAVIOURS } from "./agents.ts";
 import { Audit } from "./audit.ts";
 import { drain, Gates } from "./gates.ts";
 import { Hub } from "./hub.ts";
-import { DEEDS, fileIssue, finishChecks, giveOrder, ORDERS } from "./people.ts";
+import { approveGates, DEEDS, fileIssue, finishChecks, giveOrder, ORDERS, ROUTE_DEEDS } from "./people.ts";
 import { Process } from "./process.ts";
+import { CATALOGUE, PLAYED, STEP_ORDERS } from "./routes.ts";
 import { TYPED_ORDERS, typeOrder } from "./terminal.ts";
 
 const choice = fc.nat(63);
@@ -38,13 +39,37 @@ export const HISTORY = fc.record({
   steps: fc.array(STEP, { minLength: 0, maxLength: 250, size: "max" }),
 });
 
+/** Issues take these routes in turn, and writers also steer their steps. */
+export const ROUTED_HISTORY = fc.record({
+  loops: fc.integer({ min: 1, max: 4 }),
+  autoMerge: fc.boolean(),
+  routes: fc.array(fc.constantFrom(...PLAYED), { minLength: 1, maxLength: 3 }),
+  steps: fc.array(
+    fc.oneof(
+      { weight: 40, arbitrary: STEP },
+      step(3, "order", { order: fc.constantFrom(...STEP_ORDERS) }),
+      step(2, "type", { order: fc.constantFrom(...STEP_ORDERS) }),
+      step(2, "routeDeed", { deed: fc.constantFrom(...Object.keys(ROUTE_DEEDS)) }),
+    ),
+    { minLength: 0, maxLength: 250, size: "max" },
+  ),
+});
+
 const MOST_SETTLING_CYCLES = 300;
 
 /** Plays a history, checking the invariants after each step. Then the faults stop, and the board must settle. */
-export async function play({ loops, autoMerge, steps }) {
+export async function play({ loops, autoMerge, routes = undefined, steps }) {
   const hub = new Hub();
   const config = parseConfig(JSON.stringify({ autoMerge, maxInFlight: 2 }));
-  const world = { hub, config, gates: new Gates(), audit: new Audit(hub, config), processes: [] };
+  const world = {
+    hub,
+    config,
+    routes,
+    catalogue: routes && CATALOGUE,
+    gates: new Gates(),
+    audit: new Audit(hub, config),
+    processes: [],
+  };
   fileIssue(world, "owner", "Please.");
   fileIssue(world, "writer", "Please.");
   hub.now += MINUTE;
@@ -73,6 +98,7 @@ const STEPS = {
     chosen?.process.answer(chosen.task, behaviour);
   },
   deed: (world, { deed, choice }) => DEEDS[deed](world, choice),
+  routeDeed: (world, { deed, choice }) => ROUTE_DEEDS[deed](world, choice),
   order: giveOrder,
   type: typeOrder,
   wait({ hub }, { time }) {
@@ -93,6 +119,7 @@ async function settle(world) {
       throw new Error(`invariant 9: the board never settled: ${describe(processes)}`);
     for (const pull of hub.all("pull").filter(({ state }) => state === "open"))
       finishChecks(world, pull, "passed");
+    approveGates(world);
     const before = hub.ledger;
     const roundBegan = hub.now;
     for (const process of processes) {

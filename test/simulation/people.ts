@@ -1,3 +1,5 @@
+import { pickStep } from "./routes.ts";
+
 const pick = (items, choice) => items[choice % items.length];
 
 /** Wraps something that people do to one open issue or pull request, if there is one. */
@@ -48,14 +50,15 @@ export const ORDERS = [
 
 export function giveOrder(world, { order, choice }) {
   on("", ({ hub, audit }, item) => {
-    const body = `/ai ${order.replace("WORDS", `${hub.id("MESSAGE")}.`)}`;
+    const body = `/ai ${order.replace("WORDS", `${hub.id("MESSAGE")}.`).replace("STEP", pickStep(item, choice))}`;
     hub.comment(pick(["owner", "writer"], choice >> 2), item.number, body);
     audit.ordered(hub.items.get(item.number));
   })(world, choice);
 }
 
-export function fileIssue({ hub, audit }, author, body) {
+export function fileIssue({ hub, audit, routes }, author, body) {
   const issue = hub.openIssue(author, "Change it", body);
+  if (routes) hub.label("owner", issue.number, `route:${pick(routes, issue.number - 1)}`, true);
   hub.label("owner", issue.number, "ai-ready", true);
   audit.commanded(issue, "+ai-ready");
 }
@@ -148,3 +151,32 @@ export const DEEDS = {
     audit.lostLedger();
   },
 };
+
+/** What people do besides, where issues take routes. */
+export const ROUTE_DEEDS = {
+  approve: DEEDS.approve,
+  strangerSkips: on("issue", ({ hub }, issue, choice) =>
+    hub.comment("stranger", issue.number, `/ai step skip ${pickStep(issue, choice)}`),
+  ),
+  pushBetweenSteps({ hub, audit }, choice) {
+    const jobs = Object.values(JSON.parse(hub.ledger?.text ?? "{}").jobs ?? {});
+    const job = pick(
+      jobs.filter(({ pull, end }) => !pull && !end),
+      choice,
+    );
+    if (!job) return;
+    hub.push(job.branch, hub.commit({ parent: hub.branches.get(job.branch), mergeBase: hub.base.head }));
+    audit.commanded(job, "push");
+  },
+};
+
+/** Passes every gate that asks, so that a history reaches what lies behind them. */
+export function approveGates({ hub, audit }) {
+  for (const { number, stop } of Object.values(JSON.parse(hub.ledger?.text ?? "{}").jobs ?? {})) {
+    const issue = hub.items.get(number);
+    const isAnswered = issue.comments.some(({ body, at }) => body === "/ai approve" && at > stop?.at + 1000);
+    if (stop?.reason !== "step-approval" || isAnswered) continue;
+    hub.comment("owner", number, "/ai approve");
+    audit.approved(issue);
+  }
+}

@@ -68,7 +68,12 @@ export function portsFor({ hub, gates, audit }, process) {
         issues: entries("issue", ISSUE_LABELS),
         finishedStories: finishedStories(hub, lag),
         pulls: entries("pull", PULL_LABELS),
-        branches: [...hub.branches].map(([name, head]) => ({ name, head, pulls: pullsOf(name, lag) })),
+        branches: [...hub.branches].map(([name, head]) => ({
+          name,
+          head,
+          pulls: pullsOf(name, lag),
+          fromRoute: hub.commits.get(head).step && true,
+        })),
       };
     },
     async readDetails({ issues, freshIssues, pulls, blockers }) {

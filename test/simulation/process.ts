@@ -27,6 +27,7 @@ export function loopOf(world, process) {
     ledger: new LedgerStore(repo, { now: github.now, newId, backOff: async () => {} }),
     owner: { machine: `machine${process.machine}`, process: process.name, agent: "scripted" },
     subscription: false,
+    catalogue: world.catalogue,
     timetables: world.timetables,
     isRunning: (name) => world.processes.some((other) => other.name === name),
     newId,

@@ -1,6 +1,6 @@
 import { LoopError } from "../../core/errors.ts";
 import type { ItemNumber, Millis } from "../../core/model/basics.ts";
-import type { Order, Response } from "../../core/steering/order.ts";
+import type { Order, Response, StepOrder } from "../../core/steering/order.ts";
 import { renderResponse } from "../../core/steering/response.ts";
 import { parseUntil, UNTIL_FORMS } from "../../core/steering/until.ts";
 import { type LocalLoop, openLoop } from "../../loop/open-loop.ts";
@@ -23,13 +23,15 @@ async function give(loop: LocalLoop, order: Order): Promise<Output> {
 }
 
 /** A checklist is a result even when it fails. Any other refusal is an error. */
-function outputOf({ verb, number }: Order, response: Response): Output {
+function outputOf(order: Order, response: Response): Output {
+  const { verb, number } = order;
+  const step = "step" in order ? order.step : undefined;
   const { state, text, hint = "", checklist, conflicts, misuse } = response;
   if (state === "refused" && !checklist)
     throw new LoopError(misuse ? "usage" : "order-refused", text, { hint, usage: misuse });
   const landable = checklist && state !== "refused";
   return {
-    json: { verb, number, state, message: text, landable, checklist, conflicts },
+    json: { verb, number, step, state, message: text, landable, checklist, conflicts },
     text: renderResponse(response),
     exitCode: state === "refused" ? 1 : undefined,
   };
@@ -102,3 +104,37 @@ function pausing(verb: "pause" | "resume"): Handler {
 
 export const pauseCommand = pausing("pause");
 export const resumeCommand = pausing("resume");
+
+function stepping(
+  compose: (place: Pick<StepOrder, "number" | "step">, invocation: Invocation) => Order | Promise<Order>,
+) {
+  return ordering((number, invocation) => compose({ number, step: invocation.args[1] ?? "" }, invocation));
+}
+
+export const retryStepCommand = stepping((place) => ({ verb: "step-retry", ...place }));
+export const reopenStepCommand = stepping((place) => ({ verb: "step-reopen", ...place }));
+export const skipStepCommand = stepping((place) => ({ verb: "step-skip", ...place }));
+
+export const completeStepCommand = stepping(async (place, invocation) => ({
+  verb: "step-complete",
+  ...place,
+  summary: await wordsOf(textOption(invocation, "summary") ?? ""),
+}));
+
+export const blockStepCommand = stepping((place, invocation) => ({
+  verb: "step-block",
+  ...place,
+  reason: textOption(invocation, "reason") ?? "",
+}));
+
+export const reassignStepCommand = stepping((place, invocation) => {
+  const [role, engine, model, person] = ["role", "engine", "model", "person"].map((name) =>
+    textOption(invocation, name),
+  );
+  if ((invocation.options.clear === true) === ((role ?? engine ?? model ?? person) !== undefined))
+    throw usageError(
+      "`step reassign` takes a choice, or else --clear.",
+      "Give --role, --engine, --model or --person.",
+    );
+  return { verb: "step-reassign", ...place, role, engine, model, person };
+});

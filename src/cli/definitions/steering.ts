@@ -6,6 +6,7 @@ const load = (name: keyof Handlers) => async (): Promise<Handler> =>
   (await import("../commands/steer.ts"))[name];
 
 const ISSUE = { n: "an issue or its pull request: 12, #12 or a link" };
+const STEP = { ...ISSUE, step: "a step as `show` lists it: <step> or <step>/<part>" };
 const UNTIL = { "--until <when>": "end by itself: 3h, 2d, 2030-01-31 or 2030-01-31T09:00Z" };
 const ACCEPT_NOTES = { "--accept-notes": "you have read the notes, so they are no obstacle" };
 
@@ -96,5 +97,58 @@ export const STEERING: Definition[] = [
       "--clear": "go back to the config's choice",
     },
     load: load("overrideCommand"),
+  },
+  {
+    usage: "step",
+    summary: "Steer one step of an issue's route",
+    commands: [
+      {
+        usage: "retry <n> <step>",
+        summary: "Run the current step again, or lift its block",
+        arguments: STEP,
+        load: load("retryStepCommand"),
+      },
+      {
+        usage: "reopen <n> <step>",
+        summary: "Go back to a step that is over; those after it run again too",
+        arguments: STEP,
+        load: load("reopenStepCommand"),
+      },
+      {
+        usage: "skip <n> <step>",
+        summary: "Go on without a step",
+        arguments: STEP,
+        load: load("skipStepCommand"),
+      },
+      {
+        usage: "complete <n> <step>",
+        summary: "Finish the current step yourself",
+        arguments: STEP,
+        options: {
+          "--summary <text>": { summary: "what later steps get, or - to read it from stdin", required: true },
+        },
+        load: load("completeStepCommand"),
+      },
+      {
+        usage: "block <n> <step>",
+        summary: "Stop the route at a step",
+        arguments: STEP,
+        options: { "--reason <text>": { summary: "what it waits for", required: true } },
+        load: load("blockStepCommand"),
+      },
+      {
+        usage: "reassign <n> <step>",
+        summary: "Give a step to another role, engine or model, or to a person",
+        arguments: STEP,
+        options: {
+          "--role <name>": "a role of the same kind",
+          "--engine <name>": "the engine for this step",
+          "--model <name>": "the model for this step",
+          "--person <login>": "the route waits until they complete it",
+          "--clear": "go back to the route's and the config's choice",
+        },
+        load: load("reassignStepCommand"),
+      },
+    ],
   },
 ];

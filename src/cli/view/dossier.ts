@@ -2,6 +2,7 @@ import type { Dossier } from "../../core/filing/dossier.ts";
 import { nextStepOf } from "../../core/reasons.ts";
 import { renderMoment } from "../../core/seeing/events.ts";
 import { renderFinding } from "../../core/send-back.ts";
+import { listSteps } from "../../core/show/steps.ts";
 import { oneLine } from "../../core/text.ts";
 import { renderUsage } from "../../core/usage.ts";
 import { renderState } from "./board.ts";
@@ -11,8 +12,10 @@ import { renderProgress } from "./rows.ts";
 
 export function renderDossier(dossier: Dossier): string {
   const { number, title, spec, verdicts } = dossier;
+  const route = dossier.status?.route;
   const sections = {
     Spec: spec.trim() === "" ? [] : spec.trim().split(/\r\n?|\n/),
+    [`Route ${route?.name}`]: route ? listSteps(route) : [],
     Attempts: dossier.status?.comparison ? renderAttempts(dossier.status.comparison) : [],
     Verdicts: verdicts.flatMap(({ role, verdict, summary, findings, commit, current }) => [
       `${role}: ${verdict} at ${commit.slice(0, 7)}${current ? "" : " (an earlier head)"}  ${oneLine(summary)}`,

@@ -21,6 +21,13 @@ export function flagsOf(labels: string[]): Flag[] {
   return FLAGS.filter((flag) => labels.includes(labelOfFlag(flag)));
 }
 
+/** A type's label decides, and else GitHub's own issue type, if it has the name of a type or of its label. */
+export function typeOf({ labels, type }: { labels: string[]; type?: string }): string | undefined {
+  return (
+    traitsOf(labels).type ?? Object.entries(TYPES).find((names) => names.some((name) => name === type))?.[0]
+  );
+}
+
 /** What an issue's labels say of its kind. */
 export function traitsOf(labels: string[]): { type?: string; priority?: string; areas: string[] } {
   return {

@@ -91,6 +91,8 @@ export interface Issue extends Conversation {
   edits: { actor: Actor; at: Millis }[];
   /** Native blockers: `#12`, or `owner/name#12` in another repository. */
   blockedBy: string[];
+  /** The name of its organization's issue type, in lower case. */
+  type?: string;
 }
 
 export interface Review extends Comment {
@@ -139,6 +141,8 @@ export interface Branch {
   name: string;
   head: Sha;
   pulls: PullOfBranch[];
+  /** A step of a route made its head, so the work on it may be unfinished. */
+  fromRoute?: boolean;
 }
 
 /** `dropped` was closed without being done. `missing` does not exist, as far as the token can see. */

@@ -5,6 +5,7 @@ import type { Evidence } from "./evidence.ts";
 import type { Happening, Moment, Tally } from "./history.ts";
 import type { Handoff, RouteProgress } from "./route.ts";
 import type { Override, Steering } from "./steering.ts";
+import type { StepOrders } from "./step-orders.ts";
 
 /** What a builder was told, and so what its work answers. */
 export interface Coverage {
@@ -98,6 +99,8 @@ export type StopReason =
   | "pull-refused"
   | "step-approval"
   | "step-refused"
+  | "step-blocked"
+  | "step-assigned"
   | "dependabot-findings";
 
 /** A commit that a builder made, with the words for its pull request. */
@@ -139,6 +142,8 @@ export interface Job {
   paths: string[];
   /** Absent for the shipped `change` route, whose one step is done once there is a proposal. */
   route?: RouteProgress;
+  /** By `<step>`, or by `<step>/<part>`. */
+  stepOrders?: Record<string, StepOrders>;
   /** Called in by its route, paths or areas. They stay until a writer starts the job again. */
   reviewers?: ReviewerRole[];
   /** Several attempts that are planned or under way. */

@@ -6,6 +6,14 @@ export interface StepOrders {
   /** Takes the place of the route's. */
   role?: Role;
   override?: Override;
-  /** No agent starts on it. `reached` is set once the job has stopped for it. */
-  kept?: { by: string; reason?: string; person?: string; reached?: boolean };
+  kept?: Kept;
+}
+
+/** No agent starts on it: it is blocked for a `reason`, or it is a `person`'s to do. */
+export interface Kept {
+  by: string;
+  reason?: string;
+  person?: string;
+  /** The job's `restarts` when it stopped for this. Whatever starts the job again thereby ends it. */
+  stoppedAt?: number;
 }

@@ -67,7 +67,7 @@ export function openJob(
 
   const pushed = branches.find((branch) => awaitsItsPull(branch, issue, previous));
   // What a route has pushed may be only its first step, such as a failing test.
-  if (!pushed || job.route || previous?.route) return job;
+  if (!pushed || pushed.fromRoute || job.route || previous?.route) return job;
   return {
     ...job,
     branch: pushed.name,

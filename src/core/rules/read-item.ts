@@ -4,6 +4,7 @@ import type { ItemNumber } from "../model/basics.ts";
 import type { Job } from "../model/ledger.ts";
 import { steerers } from "../participants.ts";
 import { oncePerStart, receiptOf } from "../receipt.ts";
+import { currentStep, routeOf } from "../routes/progress.ts";
 
 /** A job with its issue, its pull request and the access of everyone who may steer it; or nothing. */
 export function readItem(board: Board, job: Job): Item | undefined {
@@ -28,7 +29,10 @@ export function readItem(board: Board, job: Job): Item | undefined {
 function openedPull(board: Board, job: Job): ItemNumber | undefined {
   if (!job.proposal) return undefined;
   const branch = board.snapshot.index.branches.find(({ name }) => name === job.branch);
-  const numbers = branch?.pulls.map(({ number }) => number) ?? [];
+  const route = routeOf({ board, job });
+  // Anyone can open a pull request from a pushed branch, which must not cut short the steps that are left.
+  const pulls = route && currentStep(job, route) ? [] : (branch?.pulls ?? []);
+  const numbers = pulls.map(({ number }) => number);
   return (
     receiptOf(board, oncePerStart(job, "pull"))?.number ??
     (numbers.length > 0 ? Math.min(...numbers) : undefined)

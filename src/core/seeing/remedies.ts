@@ -41,6 +41,8 @@ export function remedyFor({ reason, number, pull }: Status): string[] {
     case "update-refused":
     case "conflicts-persist":
       return onPull("checkout");
+    case "step-assigned":
+      return ["repo-ai", "step", "complete", String(number), "<step>", "--summary", "<what you did>"];
     case "route-unknown":
       return own("route");
     case "role-unknown":

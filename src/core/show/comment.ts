@@ -9,10 +9,10 @@ import type { Status } from "../model/plan.ts";
 import type { Write } from "../model/write.ts";
 import { nextStepOf, REASONS, type Reason, type Turn } from "../reasons.ts";
 import { onceFor, receiptOf, writeOnce } from "../receipt.ts";
-import { renderSteps } from "../routes/render.ts";
 import { cut, fence, LIMITS, oneLine } from "../text.ts";
 import { LONGEST_LAG } from "../time.ts";
 import { renderUsage } from "../usage.ts";
+import { renderSteps, renderStepsBefore } from "./steps.ts";
 
 /** The comment has two parts: the loop's status, and below it whatever `loop comment` put there. */
 export interface CommentParts {
@@ -59,7 +59,7 @@ export function renderStatus(status: Status, on: ItemNumber): string {
     notes.length > 0 &&
       `Read before merging:\n${notes.map((note) => `- ${defuse(oneLine(note))}`).join("\n")}`,
     elsewhere ? aimAt(pull, nextStepOf(status)) : nextStepOf(status),
-    route && renderSteps(route),
+    route && on === status.number && renderSteps(route),
     comparison && renderComparison(comparison),
     renderFooter(facts),
   ]
@@ -75,7 +75,11 @@ function aimAt(pull: ItemNumber, nextStep: string): string {
 /** For an issue whose pull request is under way. Not repeating each step there halves the edits. */
 export function renderPointer({ pull, agent, route }: Status): string {
   const text = `**In progress in #${pull}**, which shows whose turn it is and the cost so far.`;
-  return [text, ...(route ? [renderSteps(route)] : []), renderFooter([renderAgent(agent)])].join("\n\n");
+  return [
+    text,
+    ...(route && pull ? [renderStepsBefore(pull, route)] : []),
+    renderFooter([renderAgent(agent)]),
+  ].join("\n\n");
 }
 
 function renderAgent(agent: string | undefined): string | undefined {

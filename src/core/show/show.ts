@@ -9,6 +9,7 @@ import { oncePerStart, writeOnce } from "../receipt.ts";
 import { routeStatusOf } from "../routes/status.ts";
 import type { Step } from "../rules/advance.ts";
 import type { Skip } from "../rules/pickup.ts";
+import { assigneeOf } from "../steering/steps/standing.ts";
 import { reviewOf } from "../verdicts.ts";
 import { showAssignee } from "./assignee.ts";
 import { renderPointer, renderStatus, statusComments, upsertComment } from "./comment.ts";
@@ -35,10 +36,10 @@ export function statusOf({ item, decision }: Step): Status {
     detail: detail || undefined,
     pull: job.pull,
     notes: notes?.length ? notes : undefined,
-    person: REASONS[reason].turn === "person" ? personFor(item) : undefined,
+    person: REASONS[reason].turn === "person" ? (assigneeOf(job) ?? personFor(item)) : undefined,
     agent: job.claims.at(-1)?.owner.agent ?? job.agent,
     spend: job.spend,
-    route: job.route && routeStatusOf(item),
+    route: routeStatusOf(item, reason),
     comparison: comparisonOf(job),
   };
 }

@@ -10,13 +10,17 @@ import { advance } from "../rules/advance.ts";
 import { awaitsHoldLabel } from "./held.ts";
 import { hold, unhold } from "./hold.ts";
 import { landOrAsk } from "./land.ts";
-import type { ItemOrder, Order, Response, Verb } from "./order.ts";
+import type { Order, Response, Verb } from "./order.ts";
 import { override, refuseUnknownEngine } from "./override.ts";
 import { addressOf, owe } from "./owed.ts";
 import { pauseBoard, pauseItem, resumeBoard, resumeItem } from "./pause.ts";
 import { reviewAgain } from "./review.ts";
 import { startOrRetry } from "./start.ts";
 import { direct } from "./state.ts";
+import { reopenStep, retryStep } from "./steps/again.ts";
+import { completeStep, skipStep } from "./steps/finish.ts";
+import { onStep } from "./steps/place.ts";
+import { blockStep, reassignStep } from "./steps/reassign.ts";
 import { sync } from "./sync.ts";
 import { already, type Effect, misuse, type OrderOf, type Origin, refuse, type Target } from "./target.ts";
 import { message, sendBack } from "./tell.ts";
@@ -48,10 +52,16 @@ const INTERPRETERS: { [Of in Verb]: Interpreter<Of> } = {
   land: landOrAsk,
   fork,
   pick,
+  "step-retry": onStep(retryStep),
+  "step-reopen": onStep(reopenStep),
+  "step-skip": onStep(skipStep),
+  "step-complete": onStep(completeStep),
+  "step-block": onStep(blockStep),
+  "step-reassign": onStep(reassignStep),
 };
 
 /** These would set work going, which a hold forbids. */
-const NOT_WHILE_HELD = new Set<Verb>(["start", "retry", "send-back", "review", "sync", "pick"]);
+const NOT_WHILE_HELD = new Set<Verb>(["start", "retry", "send-back", "review", "sync", "pick", "step-retry"]);
 
 /** The one interpreter of orders, for the terminal and for comments. Nothing, while something is still unread. */
 export function obey(board: Board, order: Order, origin: Origin): Obeyed | undefined {
@@ -96,7 +106,7 @@ function jobThatOpened(board: Board, pull: ItemNumber): Job | undefined {
   return Object.values(board.ledger.jobs).find((job) => job.branch === branch && job.proposal && !job.end);
 }
 
-function obstacleTo({ number, home, held, merged }: Target, { verb }: ItemOrder): Effect | undefined {
+function obstacleTo({ number, home, held, merged }: Target, { verb }: Order): Effect | undefined {
   if (verb === "land" && merged) return already(`#${number} has been merged.`);
   if (verb !== "unhold" && home.state !== "open")
     return refuse(`#${number} is ${home.state}.`, "Orders are for open issues and pull requests.");

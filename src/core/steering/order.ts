@@ -16,6 +16,15 @@ export type ItemOrder = { number: ItemNumber } & (
   | { verb: "pick"; attempt?: number }
 );
 
+/** An order about one step of an issue's route: `<step>`, or `<step>/<part>`. */
+export type StepOrder = { number: ItemNumber; step: string } & (
+  | { verb: "step-retry" | "step-skip" | "step-reopen" }
+  | { verb: "step-block"; reason: string }
+  | { verb: "step-complete"; summary: string }
+  /** With none of them, it goes back to the route's and the config's choice. */
+  | { verb: "step-reassign"; role?: string; engine?: string; model?: string; person?: string }
+);
+
 /** An order about one engine, or else about everything. */
 export interface BoardOrder {
   verb: "pause" | "resume";
@@ -25,7 +34,7 @@ export interface BoardOrder {
 }
 
 /** Everything that a writer can tell the loop, from the terminal and in a comment alike. */
-export type Order = ItemOrder | BoardOrder;
+export type Order = ItemOrder | StepOrder | BoardOrder;
 
 export type Verb = Order["verb"];
 

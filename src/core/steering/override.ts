@@ -1,4 +1,5 @@
 import type { Config } from "../model/config.ts";
+import type { Override } from "../model/steering.ts";
 import { enginesOf } from "./engines.ts";
 import { directionsFor } from "./state.ts";
 import { already, done, type Effect, misuse, type OrderOf, type Target } from "./target.ts";
@@ -12,11 +13,14 @@ export function refuseUnknownEngine(config: Config, engine: string | undefined):
   return misuse("There is no such engine here.", `Choose from: ${kinds.join(", ")}.`);
 }
 
+export function refuseChoice(config: Config, { engine, model }: Override): Effect | undefined {
+  if (model === undefined || MODEL_NAME.test(model)) return refuseUnknownEngine(config, engine);
+  return misuse("That is not a model's name.", "Give one that the engine knows, such as `opus`.");
+}
+
 export function override({ board, number }: Target, order: OrderOf<"override">): Effect {
-  const unknown = refuseUnknownEngine(board.config, order.engine);
-  if (unknown) return unknown;
-  if (order.model !== undefined && !MODEL_NAME.test(order.model))
-    return misuse("That is not a model's name.", "Give one that the engine knows, such as `opus`.");
+  const refusal = refuseChoice(board.config, order);
+  if (refusal) return refusal;
 
   const before = directionsFor(board.ledger, number).override;
   // A model belongs to its engine, so a new model keeps the engine, and a new engine drops the model.

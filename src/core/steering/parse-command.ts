@@ -24,40 +24,68 @@ const GRAMMAR = {
   landable: "[--accept-notes]",
   land: "[--accept-notes]",
   pick: "<attempt>",
+  "step-retry": "<step>",
+  "step-reopen": "<step>",
+  "step-skip": "<step>",
+  "step-complete": "<step> <summary>",
+  "step-block": "<step> <reason>",
+  "step-reassign": "<step> [--role <name>] [--engine <name>] [--model <name>] [--person <login>] [--clear]",
 } satisfies Record<Written, string>;
 
 /** The terminal's flags for the words, which a comment may leave out. */
-const WORDS_FLAG = /^--(?:message|reason)(?:=|\s+)/;
+const WORDS_FLAG = /^--(?:message|reason|summary)(?:=|\s+)/;
+
+/** The issue's comment shows a step's name as code, and people copy it so. */
+const STEP = /^[ \t]+`?(\w[^\s`:]*?)`?[.:]?(?=\s|$)/;
 
 type Flags = Record<string, string | undefined>;
+
+interface Said {
+  flags: Flags;
+  words: string;
+  step: string;
+  until?: number;
+}
+
+const spell = (verb: string) => verb.replace(/^step-/, "step ");
 
 const isVerb = (word: string): word is Written => Object.hasOwn(GRAMMAR, word);
 
 /** The order in an `/ai …` comment on this issue or pull request, or why there is none. */
 export function parseCommand({ body, at }: Comment, number: ItemNumber): Order | Effect {
-  const [, word = "", rest = ""] = /^\/ai[ \t]*(\S*)([\s\S]*)$/i.exec(withoutComments(body).trim()) ?? [];
-  const verb = word.toLowerCase().replace(/[.!:]$/, "");
+  const [, word = "", tail = ""] =
+    /^\/ai[ \t]*((?:step[ \t]+)?\S*)([\s\S]*)$/i.exec(withoutComments(body).trim()) ?? [];
+  const verb = word
+    .toLowerCase()
+    .replace(/[.!:]$/, "")
+    .replace(/\s+/, "-");
   if (!isVerb(verb)) {
-    const verbs = [...Object.keys(GRAMMAR), "approve"].map((known) => `\`${known}\``).join(", ");
+    const verbs = [...Object.keys(GRAMMAR), "approve"].map((known) => `\`${spell(known)}\``).join(", ");
     return misuse("That is not a command.", `After \`/ai\` comes one of ${verbs}.`);
   }
 
   const unreadable = misuse(
     "That command could not be read.",
-    `Write \`${`/ai ${verb} ${GRAMMAR[verb]}`.trim()}\`.`,
+    `Write \`${`/ai ${spell(verb)} ${GRAMMAR[verb]}`.trim()}\`.`,
   );
-  const takesWords = GRAMMAR[verb].endsWith(">");
+  const grammar = GRAMMAR[verb].replace("<step>", "");
+  const namesStep = grammar !== GRAMMAR[verb];
+  const [named = "", step = ""] = (namesStep && STEP.exec(tail)) || [];
+  if (namesStep && step === "") return unreadable;
+  const rest = tail.slice(named.length);
+  const takesWords = grammar.endsWith(">");
   // Below a command that takes no words, people are free to talk.
   const [firstLine = ""] = rest.split("\n", 1);
-  const { flags, words } = split(takesWords ? rest : firstLine, GRAMMAR[verb]);
+  const { flags, words } = split(takesWords ? rest : firstLine, grammar);
   if (takesWords ? words === "" || /^--[a-z]/.test(words) : words !== "") return unreadable;
   if (verb === "pick" && !/^\d{1,6}(\n|$)/.test(words.replaceAll("\r", ""))) return unreadable;
-  if (verb === "override" && Object.keys(flags).length === 0) return unreadable;
-  if (("clear" in flags || "all" in flags) && (flags.engine || flags.model)) return unreadable;
+  const given = Object.keys(flags).length;
+  if (grammar.includes("--clear") && (given === 0 || ("clear" in flags && given > 1))) return unreadable;
+  if ("all" in flags && flags.engine) return unreadable;
 
   const until = flags.until === undefined ? undefined : parseUntil(flags.until, at);
   if (flags.until !== undefined && until === undefined) return misuse("That is not a time.", UNTIL_FORMS);
-  return orderOf(verb, number, flags, words, until);
+  return orderOf(verb, number, { flags, words, until, step });
 }
 
 /** Flags stand before the words or after them, never among them. */
@@ -82,8 +110,8 @@ function unquote(text: string): string {
   return (/^["“]([^"“”]*)["”]$/.exec(text)?.[1] ?? text).trim();
 }
 
-function orderOf(verb: Written, number: ItemNumber, flags: Flags, words: string, until?: number): Order {
-  const { engine, model } = flags;
+function orderOf(verb: Written, number: ItemNumber, { flags, words, until, step }: Said): Order {
+  const { engine, model, role, person } = flags;
   switch (verb) {
     case "hold":
       return { verb, number, reason: words, until };
@@ -101,6 +129,16 @@ function orderOf(verb: Written, number: ItemNumber, flags: Flags, words: string,
       return { verb, number, acceptNotes: "accept-notes" in flags };
     case "pick":
       return { verb, number, attempt: Number.parseInt(words, 10) };
+    case "step-retry":
+    case "step-reopen":
+    case "step-skip":
+      return { verb, number, step };
+    case "step-complete":
+      return { verb, number, step, summary: words };
+    case "step-block":
+      return { verb, number, step, reason: words };
+    case "step-reassign":
+      return { verb, number, step, role, engine, model, person };
     default:
       return { verb, number };
   }

@@ -9,9 +9,13 @@ import { jobNumbered } from "../ledger/job-numbered.ts";
 import type { BuilderRole, ItemNumber, Owner } from "../model/basics.ts";
 import type { Ledger } from "../model/ledger.ts";
 import type { Start } from "../model/plan.ts";
+import type { TaskStep } from "../model/route.ts";
+import { currentStep, routeOf } from "../routes/progress.ts";
 import { advance } from "../rules/advance.ts";
 import { followHead } from "../rules/follow-head.ts";
 import { directionsFor } from "../steering/state.ts";
+import { builds } from "../steering/steps/place.ts";
+import { assigneeOf } from "../steering/steps/standing.ts";
 
 export const STOPPED = "Its workspace is stopped.";
 
@@ -58,12 +62,23 @@ export function builderFor({ job }: Item, merging: boolean): BuilderRole {
 /** A builder's task for work that is done already. It uses no round, and leaves feedback for a fixer to answer. */
 export function handBackTask(item: Item, role: BuilderRole): Start {
   const { budgetTaskUsd, budgetTokens } = item.board.config;
-  const start = brief(item, role, { reservedUsd: budgetTaskUsd, limit: "task", outputTokens: budgetTokens });
+  const grant = { reservedUsd: budgetTaskUsd, limit: "task", outputTokens: budgetTokens } as const;
+  const start = brief(item, role, grant, { step: assignedStep(item) });
   return {
     ...start,
     task: { ...start.task, approvedWork: undefined },
     terms: { ...start.terms, usesRound: false, covers: { feedback: [] } },
   };
+}
+
+/** Work for a builder's step that was given to a person ends that step. Any other takes the place of all that are left. */
+function assignedStep(item: Item): TaskStep | undefined {
+  const route = item.job.route && assigneeOf(item.job) ? routeOf(item) : undefined;
+  const step = route && currentStep(item.job, route);
+  if (!step || !builds(step)) return undefined;
+  // Nobody has named the command for a person's failing test.
+  const isProvable = step.expect !== "failing-test" || item.board.config.checkCommand;
+  return { id: step.id, expect: isProvable ? step.expect : undefined };
 }
 
 /** Claims that task in place of any other. A person's work answers whatever had stopped the job. */

@@ -13,6 +13,7 @@ interface Intent {
   verb: PageVerb;
   repository: string;
   item?: ItemView;
+  step?: string;
 }
 
 const Ask = createContext<(intent: Intent) => void>(() => {});
@@ -42,18 +43,18 @@ function labelOf({ verb, item }: Intent): string {
 }
 
 function OrderDialog({ onClose, ...intent }: Intent & { onClose(): void }) {
-  const { verb, repository, item } = intent;
+  const { verb, repository, item, step } = intent;
   const { does, fields: own = [] } = formOf(verb);
   const fields = item ? own : [ENGINE, ...own];
   const [response, setResponse] = useState<Response>();
   const { busy, failure, onSubmit } = useSubmit(async (data) => {
     const given = fields.map(({ name, kind }) => [name, kind === "choice" ? data.has(name) : data.get(name)]);
     setResponse(undefined);
-    const order = { verb, number: item?.number, ...Object.fromEntries(given) };
+    const order = { verb, number: item?.number, step, ...Object.fromEntries(given) };
     setResponse(await send("POST", `repositories/${repository}/orders`, order));
   });
   const over = response && response.state !== "refused";
-  const title = `${labelOf(intent)} ${item ? `#${item.number}` : repository}`;
+  const title = `${labelOf(intent)} ${step ? `${step} of ` : ""}${item ? `#${item.number}` : repository}`;
   return (
     <Modal class="ask" label={title} onClose={onClose}>
       <form onSubmit={onSubmit}>

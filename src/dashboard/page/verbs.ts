@@ -27,6 +27,9 @@ const NOTES: Field = {
   kind: "choice",
 };
 
+const REASON: Field = { name: "reason", label: "Reason", kind: "line", required: true };
+const MODEL: Field = { name: "model", label: "Model (optional)", kind: "line" };
+
 export const ENGINE: Field = { name: "engine", label: "Engine (optional)", kind: "line" };
 
 /** How each verb is asked for. Whether it can be carried out is for the loop to say. */
@@ -61,7 +64,7 @@ export const VERBS = {
   hold: {
     label: "Hold",
     does: "Stops the agent with its work kept, and frees the slot.",
-    fields: [{ name: "reason", label: "Reason", kind: "line", required: true }, UNTIL],
+    fields: [REASON, UNTIL],
   },
   unhold: { label: "Unhold", does: "Ends the hold." },
   pause: { label: "Pause", does: "Running tasks finish, and no other starts.", fields: [UNTIL] },
@@ -69,7 +72,36 @@ export const VERBS = {
   override: {
     label: "Override",
     does: "Sets the engine or the model for its next tasks. With neither, it goes back to the config's.",
-    fields: [ENGINE, { name: "model", label: "Model (optional)", kind: "line" }],
+    fields: [ENGINE, MODEL],
+  },
+  "step-retry": {
+    label: "Retry step",
+    does: "Starts the step again with fresh counters and a fresh budget, or lifts its block.",
+  },
+  "step-reopen": {
+    label: "Reopen step",
+    does: "Goes back to the step. Those after it run again, and their approvals are asked for again.",
+  },
+  "step-skip": { label: "Skip step", does: "Goes on without the step, and stops its agent." },
+  "step-complete": {
+    label: "Complete step",
+    does: "Later steps get your summary. It is stored in the ledger, which is as public as the repository.",
+    fields: [words("summary", "Summary")],
+  },
+  "step-block": {
+    label: "Block step",
+    does: "The route stops at the step, until it is retried.",
+    fields: [REASON],
+  },
+  "step-reassign": {
+    label: "Reassign step",
+    does: "Gives the step to another role, engine or model, or to a person. With none, it goes back to the usual ones.",
+    fields: [
+      { name: "role", label: "Role (optional)", kind: "line" },
+      ENGINE,
+      MODEL,
+      { name: "person", label: "Person (optional)", kind: "line" },
+    ],
   },
 } satisfies Partial<Record<Verb, Form>>;
 

@@ -9,7 +9,7 @@ const PULLS: List = { on: "Ref", field: "associatedPullRequests", size: 10, node
 
 /** `query` matches anywhere in a name, so `readBranches` filters again. */
 export const BRANCH_FILTER = 'refPrefix: "refs/heads/", query: "ai-"';
-export const BRANCH = `id name target { oid } ${selectList(PULLS)}`;
+export const BRANCH = `id name target { oid ... on Commit { messageBody } } ${selectList(PULLS)}`;
 
 export interface RawBranchPull {
   number: number;
@@ -21,7 +21,7 @@ export interface RawBranchPull {
 export interface RawBranch {
   id: string;
   name: string;
-  target: { oid: string };
+  target: { oid: string; messageBody?: string };
   associatedPullRequests: Page<RawBranchPull>;
 }
 
@@ -33,6 +33,7 @@ export function readBranches(context: Context, refs: RawBranch[]): Promise<Branc
         name,
         head: target.oid,
         pulls: parseBranchPulls(await readList(context, PULLS, id, associatedPullRequests)),
+        ...(/^Route-step: /m.test(target.messageBody ?? "") && { fromRoute: true }),
       })),
   );
 }

@@ -19,6 +19,7 @@ export const ISSUE_ROW = `${ENTRY} ${optional("blockedBy", "blockers: blockedBy(
 export const ISSUE = `
   ${ISSUE_ROW} ${selectConversation("Issue")}
   state repository { nameWithOwner } includesCreatedEdit ${selectList(EDITS)}
+  ${optional("issueType", "issueType { name }")}
   ${optional("blockedBy", selectList(BLOCKERS))}`;
 
 export interface RawIssueRow extends RawEntry {
@@ -29,6 +30,7 @@ export interface RawIssue extends RawIssueRow, RawConversation {
   state: "OPEN" | "CLOSED";
   repository: { nameWithOwner: string };
   includesCreatedEdit: boolean;
+  issueType?: { name: string } | null;
   userContentEdits: Page<{ editedAt: string; editor: RawActor }> | null;
   blockedBy?: Page<{ number: number; repository: { nameWithOwner: string } }>;
 }
@@ -59,5 +61,6 @@ export async function readIssue(context: Context, raw: RawIssue): Promise<Issue>
         nameWithOwner === raw.repository.nameWithOwner ? `#${number}` : `${nameWithOwner}#${number}`,
       )
       .sort(),
+    ...(raw.issueType && { type: raw.issueType.name.toLowerCase() }),
   };
 }

@@ -26,9 +26,7 @@ export async function queryParts<T>(
 
   const missing = [...sent.matchAll(OPTIONAL_LINE)]
     .map(([, field = ""]) => field)
-    .filter((field) =>
-      reply.errors.some(({ message }) => message.includes(`Field '${field}' doesn't exist`)),
-    );
+    .filter((field) => reply.errors.some((error) => isLacking(field, error)));
   if (missing.length > 0) {
     for (const field of missing) context.missingFields.add(field);
     return queryParts(context, document, variables, options);
@@ -36,6 +34,12 @@ export async function queryParts<T>(
   if (reply.errors.some(({ path, message }) => !path || isUnknownField(message)))
     throw readFailure(reply.errors);
   return reply;
+}
+
+function isLacking(field: string, { message, type, path }: GraphqlError): boolean {
+  // Issue types belong to the organization, which a token for one repository may not be allowed to read.
+  const isWithheld = field === "issueType" && type === "FORBIDDEN" && path?.includes(field);
+  return isWithheld || message.includes(`Field '${field}' doesn't exist`);
 }
 
 /** A read that is of use only whole. */

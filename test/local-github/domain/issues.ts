@@ -11,13 +11,20 @@ export type NewIssue = {
   /** Labels from an issue template, which GitHub applies in the name of whoever submits it. */
   templateLabels?: string[];
   assignees?: Account[];
+  type?: string;
 };
 
 /** Labels and assignees from someone who may not set them are dropped without an error. */
 export function openIssue(actor: Actor, repo: Repository, input: NewIssue): Issue {
   authorize(actor, repo, "read", "issues");
   const fields = newItemFields(actor, repo, input, "issues");
-  const issue = repo.hub.create<Issue>("Issue", { ...fields, blockedBy: [], blocking: [], subIssues: [] });
+  const issue = repo.hub.create<Issue>("Issue", {
+    ...fields,
+    type: input.type,
+    blockedBy: [],
+    blocking: [],
+    subIssues: [],
+  });
   repo.items.set(issue.number, issue);
   attachLabels(actor, issue, input.templateLabels ?? []);
   if (hasRole(repo, actor.account, "triage")) {

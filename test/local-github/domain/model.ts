@@ -141,6 +141,8 @@ export type ItemFields = Writing & {
 export type Issue = Node<"Issue"> &
   ItemFields & {
     stateReason?: StateReason;
+    /** The name of an organization's issue type. */
+    type?: string;
     blockedBy: Issue[];
     blocking: Issue[];
     parent?: Issue;

@@ -98,7 +98,7 @@ function Details({
           ))}
         </div>
       </div>
-      {item.route && <Route {...item.route} />}
+      {item.route && <Route {...item.route} repository={repository.name} item={item} />}
       {item.comparison && <Attempts {...item.comparison} />}
       <nav aria-label="Details" class="tabs">
         {[...PANELS.keys()].map((name) => (

@@ -41,7 +41,7 @@ const issue: Fields<Issue> = {
       ),
   ),
   isPinned: () => false,
-  issueType: none,
+  issueType: ({ type }) => (type ? { name: type } : null),
 };
 
 const comment: Fields<Comment> = {
@@ -61,7 +61,12 @@ const edit: Fields<Edit> = {
   diff: ({ body }) => body,
 };
 
-export const issueTypes: Types = { Issue: issue, IssueComment: comment, UserContentEdit: edit };
+export const issueTypes: Types = {
+  Issue: issue,
+  IssueType: { name: ({ name }: { name: string }) => name },
+  IssueComment: comment,
+  UserContentEdit: edit,
+};
 
 function isOpen({ state }: Issue): boolean {
   return state === "open";
