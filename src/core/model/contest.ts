@@ -1,6 +1,6 @@
-import type { Millis, Sha, Usage } from "./basics.ts";
+import type { Change, Millis, Sha, Usage } from "./basics.ts";
 import type { CheckRecord } from "./evidence.ts";
-import type { Coverage, Job, StopReason, Verdict, Work } from "./ledger.ts";
+import type { Coverage, Job, StopReason, Suggestion, Verdict, Work } from "./ledger.ts";
 import type { Override } from "./steering.ts";
 
 export interface Allowance {
@@ -26,22 +26,8 @@ export interface Lineup {
   seed?: Sha;
 }
 
-/** What an attempt has of its own, of all that a job has. `change` and `verdicts` are those of its commit. */
-export type Course = Pick<
-  Job,
-  | "change"
-  | "verdicts"
-  | "suggestions"
-  | "attempts"
-  | "lastFailure"
-  | "postponed"
-  | "stop"
-  | "withheld"
-  | "agent"
->;
-
-/** One of several attempts at the same task. */
-export interface Entrant extends Course {
+/** One of several attempts at the same task. What it shares with `Job` means the same, of its own commit and tasks. */
+export interface Entrant {
   /** Never used twice for one issue, since it names a workspace. */
   id: number;
   override?: Override;
@@ -50,6 +36,15 @@ export interface Entrant extends Course {
   allowance?: Allowance;
   /** Checked, scanned and on the remote, but on no branch. */
   built?: { work: Work; covers: Coverage; size?: DiffSize };
+  change?: Change;
+  verdicts: Verdict[];
+  suggestions: Suggestion[];
+  attempts: number;
+  lastFailure?: string;
+  postponed?: Job["postponed"];
+  stop?: Job["stop"];
+  withheld?: Job["withheld"];
+  agent?: string;
 }
 
 /** Several attempts, of which one is to be published. */

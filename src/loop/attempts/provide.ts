@@ -23,6 +23,8 @@ export async function provide(
   const needed = seed ?? (budget.usd === 0 ? approvedWork?.commit : undefined);
   if (!needed) return undefined;
   try {
+    const gallery = approvedWork?.evidence?.gallery;
+    if (gallery) await obtain(workshop.git, gallery.commit);
     if (await obtain(workshop.git, needed))
       return seed ? await plant(workshop, task, seed, controls) : undefined;
     return { kind: "stopped", reason: "unpublishable", detail: `origin no longer has ${needed}.` };

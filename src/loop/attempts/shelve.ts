@@ -16,6 +16,9 @@ export async function shelveAttempt(
   const refusal = await putOnShelf(loop, change.head);
   if (refusal)
     return { result: { ...result, outcome: { kind: "stopped", reason: "push-refused", detail: refusal } } };
+  const gallery = result.outcome.kind === "built" && result.outcome.work.evidence?.gallery;
+  // Should the remote refuse them, only this machine can publish the screenshots.
+  if (gallery) await putOnShelf(loop, gallery.commit);
   return { ...vetted, size: await loop.repo.measureDiff(change.mergeBase, change.head) };
 }
 
@@ -35,6 +38,9 @@ function commitsInUse({ jobs, steering }: Ledger): Sha[] {
   const contests = Object.values(jobs).flatMap(({ contest }) => contest ?? []);
   return [
     ...Object.values(steering?.items ?? {}).map(({ request }) => request?.lineup?.seed),
-    ...contests.flatMap(({ seed, entrants }) => [seed, ...entrants.map(({ change }) => change?.head)]),
+    ...contests.flatMap(({ seed, entrants }) => [
+      seed,
+      ...entrants.flatMap(({ built }) => [built?.work.commit, built?.work.evidence?.gallery?.commit]),
+    ]),
   ].filter((commit) => commit !== undefined);
 }
