@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { addClaim } from "../../src/core/ledger/claims.ts";
+import { chooseEngine } from "../../src/core/rules/choose-engine.ts";
 import { enginesInUse } from "../../src/core/steering/engines.ts";
 import { tick } from "../../src/core/tick.ts";
 import { HOUR } from "../../src/core/time.ts";
-import { ago, NOW, queued, snapshotOf } from "./builders.ts";
+import { ago, NOW, queued, snapshotOf, TODAY } from "./builders.ts";
 import { planOf, reasonsOf } from "./plans.ts";
 
 const fallbackEngines = [{ kind: "codex", model: "large" }, { kind: "gemini" }];
@@ -49,6 +50,34 @@ test.for([
   ["a rejected key", { claude: rest("rejected-key") }, "engine-paused"],
 ])("fallback with %s", ([_, pauses, expected]) => {
   expect(choiceOf({ fallbackEngines }, { pauses })).toEqual(expected);
+});
+
+test("an attempt's engine beats the role's and the issue's, and has no fallback", () => {
+  const choose = (pauses) => {
+    const { config, ledger } = snapshotOf([], {
+      config: { fallbackEngines, roleEngines: { implement: { kind: "codex", model: "large" } } },
+      ledger: {
+        pauses,
+        steering: steering({ items: { 1: { at: ago(5), override: { engine: "gemini" } } } }),
+      },
+    });
+    const board = { config, ledger, now: NOW, reached: (time) => time <= NOW };
+    return chooseEngine({ board, job: { number: 1 } }, "implement", { engine: "opencode" });
+  };
+
+  expect(choose({})).toEqual({ override: { engine: "opencode" } });
+  expect(choose({ opencode: rest("usage-limit") })).toMatchObject({ reason: "engine-paused" });
+});
+
+test.for([
+  [{ engine: { kind: "claude" } }, 1],
+  [{ engine: { kind: "command", command: ["agent"] } }, 1],
+  [{ engine: { kind: "command", command: ["agent"] }, fallbackEngines: [{ kind: "claude" }] }, 0],
+  [{ engine: { kind: "codex" }, fallbackEngines: [{ kind: "claude" }] }, 0],
+])("a subscription lifts the day's budget only for its own engine: %j", ([config, starts]) => {
+  const ledger = { today: { day: TODAY, usd: 100 } };
+
+  expect(planOf([queued(1)], { config, ledger, subscription: true }).starts).toHaveLength(starts);
 });
 
 test("a writer's pause is never got round by a fallback, and skips a paused one", () => {

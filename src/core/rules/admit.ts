@@ -7,7 +7,7 @@ import type { Allowance } from "../model/contest.ts";
 import type { ClaimTerms, Job } from "../model/ledger.ts";
 import type { Start } from "../model/plan.ts";
 import type { Assignment } from "../model/route.ts";
-import { engineFor } from "../steering/engines.ts";
+import { engineFor, takesSubscription } from "../steering/engines.ts";
 import { pauseOn } from "../steering/pause.ts";
 import { DAY } from "../time.ts";
 import { renderUsage, renderUsd } from "../usage.ts";
@@ -92,7 +92,7 @@ export class Admission {
     cap?: Allowance,
   ): Grant | Decision {
     const { config, snapshot } = this.#board;
-    const subscribed = snapshot.subscription && engineFor(config, override).kind === "claude";
+    const subscribed = snapshot.subscription && takesSubscription(config, engineFor(config, override));
     const dayLeft = subscribed ? Infinity : this.#day.left;
     const { spend, lapsed } = item.job;
     const left = budgetLeft(config, item.job);

@@ -31,13 +31,14 @@ function isBlocker({ severity }: Finding): boolean {
   return severity?.trim().toLowerCase() === "blocker";
 }
 
-function boundUsage({ usd, outputTokens, unpricedTokens, estimated }: Usage): Usage {
+function boundUsage({ usd, outputTokens, unpricedTokens, estimated, reckoned }: Usage): Usage {
   const amount = (value: number) => (Number.isFinite(value) ? Math.max(0, value) : 0);
   return {
     usd: amount(usd),
     outputTokens: Math.round(amount(outputTokens)),
     unpricedTokens: Math.round(amount(unpricedTokens)),
     estimated,
+    ...(reckoned && { reckoned }),
   };
 }
 
