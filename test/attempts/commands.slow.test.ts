@@ -2,6 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { errorOf, resultOf } from "../cli/output.ts";
+import { useClaude } from "../faults/use-claude.ts";
+import { inOrder, write } from "../support/scripted-model.ts";
 import { changes, done, pass } from "../world/agents.ts";
 import { test } from "../world/world.ts";
 
@@ -110,6 +112,22 @@ test("attempts whose engine is missing are listed, the rest run, and a pull requ
 
   expect(world.github.file("src/answer.js", world.github.pull(pull).headSha)).toContain("attempt 3");
   expect([world.tasks("fix").length, world.tasks("review").length]).toEqual([2, 6]);
+});
+
+test("two engines each build an attempt, and the same one reviews both", async ({ world }) => {
+  await useClaude(world, inOrder({ tools: [write("src/answer.js", "// claude\n")] }, { answer: done() }));
+  world.configure({ engine: world.agents.engine });
+  buildByNumber(world);
+  const issue = world.github.owner.openIssue({ title: "Answer", body: "Please." });
+
+  const { attempts } = resultOf(await fork(world, issue, "--engines", "claude,command"));
+
+  expect(attempts.map(({ engine, commit }) => [engine, world.github.file("src/answer.js", commit)])).toEqual([
+    ["claude", "// claude\n"],
+    ["command", "// attempt 2\n// attempt 2\n"],
+  ]);
+  expect(world.tasks("review")).toHaveLength(4);
+  expect(world.github.issue(issue).labels).toEqual(["ai-blocked"]);
 });
 
 test("a loop goes on with the attempts of a fork that was killed", async ({ world }) => {

@@ -34,6 +34,32 @@ const HISTORY = [
   { kind: "handed-over", reason: "merge-ready" },
 ].map((moment, index) => ({ ...moment, id: index + 1, at: ago(90 - 12 * index) }));
 
+const SPEND = { usd: 1.2, outputTokens: 0, unpricedTokens: 0, estimated: false };
+const COMPARISON = {
+  picked: { id: 1 },
+  attempts: [
+    {
+      id: 1,
+      rank: 1,
+      state: "picked",
+      engine: "claude",
+      check: "passed",
+      size: { files: 2, added: 40, removed: 3 },
+      verdicts: [{ role: "review-code", verdict: "pass", findings: 0 }],
+      spend: SPEND,
+    },
+    {
+      id: 2,
+      state: "stopped",
+      stop: "question",
+      engine: "codex",
+      verdicts: [],
+      spend: SPEND,
+      summary: "<img src=x>",
+    },
+  ],
+};
+
 const ROUTE = {
   name: "planned",
   steps: [
@@ -99,7 +125,9 @@ export function tenantOf(snapshot, name = "owner/project") {
   };
   const running = [{ task: { id: "claim-implement" }, activity: "Edit src/export/stream.ts" }];
   const plan = tick(snapshot);
-  const items = plan.items.map((item) => (item.pull ? { ...item, route: ROUTE } : item));
+  const items = plan.items.map((item) =>
+    item.pull ? { ...item, route: ROUTE, comparison: COMPARISON } : item,
+  );
   return { name, state: "running", loop, seen: { snapshot, plan: { ...plan, items } }, running, wake() {} };
 }
 

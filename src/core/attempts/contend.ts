@@ -39,7 +39,8 @@ export function contend(item: Item): Decision | undefined {
 
 /** An attempt's builder, as it would be started if money were no object. */
 export function builderOf({ job }: Item, { id, override }: Entrant, task: Assignment): Assignment {
-  return { ...task, attempt: id, workspace: attemptWorkspace(job, id), override, seed: job.contest?.seed };
+  const place = { attempt: id, workspace: attemptWorkspace(job, id), seed: job.contest?.seed };
+  return { ...task, ...place, override: override ?? task.override };
 }
 
 function tasksOf(item: Item, entrant: Entrant, task: Assignment): Assignment[] {

@@ -4,8 +4,10 @@ import type { Millis } from "../model/basics.ts";
 import type { Entrant } from "../model/contest.ts";
 import type { Job, StopReason } from "../model/ledger.ts";
 import type { Assignment, RouteStep } from "../model/route.ts";
-import { isBuilder } from "../roles.ts";
 import { currentStep, isOver, partsOf, routeOf } from "../routes/progress.ts";
+import { startingHead } from "../rules/pushed-head.ts";
+import { builds } from "../steering/steps/place.ts";
+import { asReassigned } from "../steering/steps/standing.ts";
 import { renderUsage } from "../usage.ts";
 import { closeContest, isFinished } from "./compare.ts";
 import { mapEntrants, seenFrom, withContest } from "./entrants.ts";
@@ -37,8 +39,10 @@ export function contested(item: Item): Assignment | undefined {
   const route = routeOf(item);
   const step = route && currentStep(job, route);
   if (!step || !builds(step)) return undefined;
-  const [part] = partsOf(step);
-  return job.route ? part : part && { role: part.role };
+  // A step of several parts is parallel work already.
+  const whole = partsOf(step, job).filter((part) => part.step.part === undefined);
+  const start = job.route ? whole : whole.map(({ role }) => ({ role }));
+  return asReassigned(item, step.id, { reason: "to-step", start }).start?.[0];
 }
 
 export function buildersLeft(item: Item): RouteStep[] {
@@ -51,7 +55,7 @@ export function begin(item: Item): Job {
   const task = contested(item);
   if (!task || job.contest?.begun) return job;
   const cleared = { ...lapse(job, job.claims, board.now), withheld: undefined };
-  return withContest(cleared, { begun: { head: job.change?.head, step: task.step?.id } });
+  return withContest(cleared, { begun: { head: startingHead(item), step: task.step?.id } });
 }
 
 export function areFinished(job: Job): boolean {
@@ -73,17 +77,13 @@ export function endContest(job: Job, now: Millis): Job {
   return closeContest(withContest(lapse(job, theirs, now), { picked: undefined }), now);
 }
 
-function builds({ role }: RouteStep): boolean {
-  return role !== undefined && isBuilder(role);
-}
-
 /** Someone has pushed, or the route has moved on. A route that this checkout does not know is only a wait. */
 function isOvertaken(item: Item): boolean {
-  const { contest, pull, change } = item.job;
+  const { contest, pull } = item.job;
   if (pull === undefined && !routeOf(item)) return false;
   if (!contest?.begun) return pull !== undefined || buildersLeft(item).length === 0;
   const task = contested(item);
-  return !task || task.step?.id !== contest.begun.step || change?.head !== contest.begun.head;
+  return !task || task.step?.id !== contest.begun.step || startingHead(item) !== contest.begun.head;
 }
 
 function bound(item: Item, entrant: Entrant): Entrant {

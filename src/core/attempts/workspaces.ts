@@ -16,7 +16,7 @@ export function attemptIn(job: Job, workspace: string): number | undefined {
   return job.contest?.entrants.find(({ id }) => attemptWorkspace(job, id) === workspace)?.id;
 }
 
-/** The name under which a runner's unfinished work is kept. Attempts must not go on from each other's. */
+/** The name under which a runner's unfinished work is kept. Parallel builders must not go on from each other's. */
 export function keptUnder({ branch, workspace = "" }: { branch: string; workspace?: string }): string {
-  return SUFFIX.test(workspace) ? workspace : branch;
+  return workspace.startsWith(`${branch}.`) ? workspace : branch;
 }

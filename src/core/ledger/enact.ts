@@ -68,7 +68,13 @@ export function enact(snapshot: Snapshot, terms: Terms): Enactment {
   // Labels and comments follow from the ledger, so they are planned once it holds the claims.
   const standing = ledger === snapshot.ledger ? planned : tick({ ...snapshot, ledger });
   if (standing !== planned) ledger = record(ledger, standing);
-  const due = standing.writes.filter(({ item }) => inScope(item));
+  // A label belongs to no item, and must exist before any can have it.
+  const addsLabels = standing.writes.some(
+    ({ item, action }) => inScope(item) && action.kind === "add-labels",
+  );
+  const due = standing.writes.filter(
+    ({ item, action }) => inScope(item) || (addsLabels && action.kind === "create-label"),
+  );
   const resting = due.filter((write) => isResting?.(write));
   const leased = lease(
     { ...snapshot, ledger },

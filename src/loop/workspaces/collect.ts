@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { forkedFrom } from "../../core/attempts/workspaces.ts";
 import { messageOf } from "../../core/errors.ts";
 import { workspaceOf } from "../../core/job.ts";
 import { parseLedger } from "../../core/ledger/document.ts";
@@ -44,12 +45,12 @@ export async function collectWorkspaces(git: Git, { dryRun }: { dryRun: boolean 
     if (!bases.has(base)) bases.set(base, await fetchBase(git, base).catch(() => undefined));
     return bases.get(base);
   }
-  const jobs = new Map(Object.values(ledger?.jobs ?? {}).map((job) => [workspaceOf(job), job]));
+  const jobs = new Map(Object.values(ledger?.jobs ?? {}).map((job) => [forkedFrom(workspaceOf(job)), job]));
   const collection: Collection = { removed: [], kept: [], foreign: await listForeignWorktrees(git) };
 
   for (const workspace of workspaces) {
     const { name, path } = workspace;
-    const job = jobs.get(name);
+    const job = jobs.get(forkedFrom(name));
     const base = (await headOf(job?.change?.base)) ?? (await headOf());
     const weigh = async () => judge(await investigate(git, workspace, job, base));
     async function collect(): Promise<Judgement & { snapshot?: string }> {

@@ -8,6 +8,7 @@ import type { Loop } from "../loop.ts";
 import { observe } from "../observe.ts";
 import { steer, unread } from "../steer.ts";
 import type { WorkspaceTarget } from "./find.ts";
+import { vacate } from "./occupy.ts";
 
 /** The work under way on an issue, or in the workspace of that name. Nothing, when there is none. */
 export async function readStanding(loop: Loop, target: WorkspaceTarget): Promise<Standing | undefined> {
@@ -34,6 +35,8 @@ export async function askBoard<Answer>(loop: Loop, ask: (board: Board) => Answer
 
 /** Gives an order that the next step depends on. */
 export async function insist(loop: Loop, order: Order): Promise<void> {
+  // A running loop starts the next task at once, and would postpone it if it found the person still there.
+  if (order.verb === "unhold") await vacate();
   const response = await steer(loop, order);
   if (response.state === "refused") throw refusalOf(response);
 }
