@@ -96,6 +96,7 @@ export function brief(
       usesRound: sendBack !== undefined && usesRound(sendBack),
       override,
       step: step && keyOf(step),
+      scope: isBuilder(role) ? step?.scope : undefined,
       workspace,
       attempt,
     },

@@ -5,6 +5,7 @@ import type { Plan, Status } from "./model/plan.ts";
 import type { Snapshot } from "./model/snapshot.ts";
 import type { Write } from "./model/write.ts";
 import { REASONS } from "./reasons.ts";
+import { closeRepeatedChildren } from "./routes/story/children.ts";
 import { Admission } from "./rules/admit.ts";
 import { adopt } from "./rules/adopt.ts";
 import { advance, conclude, type Step } from "./rules/advance.ts";
@@ -59,6 +60,7 @@ export function tick(snapshot: Snapshot): Plan {
     ...skipped.flatMap((skip) => showSkip(board, skip)),
     ...closeSuggestions(board),
     ...closeStories(board),
+    ...closeRepeatedChildren(board),
     ...fileOccurrences(board),
   ];
   const cleanups = cleanUp(board, everyJob(board, [...jobs, ...picked.map(({ item }) => item.job)]));

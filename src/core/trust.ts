@@ -3,6 +3,7 @@ import { isOwn } from "./marker.ts";
 import type { Millis } from "./model/basics.ts";
 import type { Comment, Conversation, Issue, LabelEvent } from "./model/board.ts";
 import type { Directions } from "./model/steering.ts";
+import { isPlanned, isPlannedRequest } from "./routes/story/children.ts";
 import { isScheduledRequest, scheduleOf } from "./schedules/issue.ts";
 import { directionsFor } from "./steering/state.ts";
 
@@ -64,11 +65,15 @@ export function doubtAboutText(
 
 export function isFiledByLoop(board: Board, issue: Issue): boolean {
   const suggested = board.isLoopLogin(issue.author) && isOwn(board, issue, "suggestion");
-  return suggested || scheduleOf(board, issue) !== undefined;
+  return suggested || isPlanned(board, issue) || scheduleOf(board, issue) !== undefined;
 }
 
 function mayRequest(board: Board, issue: Issue, labelled: LabelEvent): boolean {
-  return board.isTrusted(labelled.actor) || isScheduledRequest(board, issue, labelled);
+  return (
+    board.isTrusted(labelled.actor) ||
+    isScheduledRequest(board, issue, labelled) ||
+    isPlannedRequest(board, issue, labelled)
+  );
 }
 
 /** The comment that approved the last edit by someone without write access. */

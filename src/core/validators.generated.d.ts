@@ -1,8 +1,9 @@
 import type { BuilderAnswer, ReporterAnswer, ReviewerAnswer, StepAnswer } from "./model/answer.ts";
+import type { Findings, StoryPlan } from "./model/campaign.ts";
 import type { Config } from "./model/config.ts";
 import type { Ledger } from "./model/ledger.ts";
 import type { Plan } from "./model/plan.ts";
-import type { RoleFile, RouteFile } from "./model/route.ts";
+import type { ManifestFile, RoleFile, RouteFile } from "./model/route.ts";
 import type { Snapshot } from "./model/snapshot.ts";
 import type { Result, Task } from "./model/task.ts";
 
@@ -23,6 +24,9 @@ export const isBuilderAnswer: Validator<BuilderAnswer>;
 export const isReviewerAnswer: Validator<ReviewerAnswer>;
 export const isReporterAnswer: Validator<ReporterAnswer>;
 export const isStepAnswer: Validator<StepAnswer>;
+export const isStoryPlan: Validator<StoryPlan>;
+export const isFindings: Validator<Findings>;
+export const isManifest: Validator<ManifestFile>;
 export const isRole: Validator<RoleFile>;
 export const isRoute: Validator<RouteFile>;
 /** Also fills in the defaults. */

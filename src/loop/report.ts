@@ -23,20 +23,27 @@ export interface Reported {
 export async function report(loop: Loop, result: Result, vet: Vet): Promise<Reported> {
   const known =
     findClaim(loop.ledger.last(), result.task) ?? findClaim(await loop.ledger.read(), result.task);
+  const onto = known?.claim.scope && known.job.change?.head;
   const vetted = known
     ? await vet(
         { ...result, number: known.job.number },
         {
           base: known.claim.base,
           head: known.claim.head,
+          scope: known.claim.scope,
+          onto,
           approvedWorkflows: known.job.withheld?.approved ? known.job.withheld.hash : undefined,
         },
       ).then((scanned) => shelveAttempt(loop, known.claim, scanned))
     : { result: { ...result, outcome: { kind: "released" } } as const };
 
-  const { refusal, ...reported } = await publish(loop, vetted);
+  const { refusal, ...reported } = await publish(loop, { ...vetted, onto });
   if (!refusal) return reported;
-  return record(loop, { result: { ...vetted.result, outcome: explain(refusal, known?.claim.head) } });
+  // Another builder of the wave published first. Each does so once, which bounds this.
+  const overtaken =
+    known?.claim.scope && (await loop.ledger.read()).jobs[known.job.number]?.change?.head !== onto;
+  if (overtaken) return report(loop, result, vet);
+  return record(loop, { result: { ...vetted.result, outcome: explain(refusal, onto ?? known?.claim.head) } });
 }
 
 /**
@@ -74,7 +81,7 @@ async function record(
       ledger: next,
       gallery: gallery ? { commit: gallery.commit, now: github.now() } : undefined,
       branch: publishes
-        ? { name: found.job.branch, commit: outcome.work.commit, from: found.claim.head }
+        ? { name: found.job.branch, commit: outcome.work.commit, from: vetted.onto ?? found.claim.head }
         : undefined,
       state: found ? "recorded" : next === current ? "unknown" : "late",
     } as const;

@@ -79,7 +79,7 @@ test.each([
   [["route: docs", "security"], "docs"],
   [["route:docs", "route:bugfix"], "bugfix, docs"],
 ])("the labels %j choose %s", (labels, name) => {
-  expect(chooseRoute(undefined, labels).name).toBe(name);
+  expect(chooseRoute(undefined, { labels }).name).toBe(name);
 });
 
 test("an overridden role is told its own text, and has only its own tools", async () => {

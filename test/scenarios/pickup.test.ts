@@ -117,5 +117,5 @@ test("work is checked before any push, and its pull request follows the reposito
   expect(pull.body).toMatch(/Closes #1\..*## Summary\n\nMade the change\.\n\n## Checklist\n\n- \[ \] Tests/s);
   expect(github.history(pull.headSha)[0].author).toMatchObject({ email: "owner@example.com" });
   expect(github.issue(hopeless).labels).toEqual(["ai-blocked"]);
-  expect(world.comments(hopeless)).toEqual([expect.stringMatching(/`checkCommand` still fails.*BROKEN/s)]);
+  expect(world.comments(hopeless)).toEqual([expect.stringMatching(/A check still fails.*BROKEN/s)]);
 });

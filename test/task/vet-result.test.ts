@@ -192,3 +192,23 @@ test("an agent's own commit messages are defused, and the rest of its commits is
   expect(show("%T %an %ad %s", commit)).toBe(show("%T %an %ad %s", last));
   expect(show("%P %s", `${commit}^`)).toBe(`${harmless} Fi\u2060xes #1 [\u2060skip ci]`);
 });
+
+test("a wave's builder may change only its own files, and its commit is merged with the others'", async () => {
+  const { write, vet, first, root, run } = await setUp({ "api/a.js": "a\n", "web/w.js": "w\n" });
+  const branchOff = (changes: Files) => run(root, "checkout", "--quiet", "--detach", first) || write(changes);
+  const terms = { scope: { paths: ["."], except: ["web"] }, onto: branchOff({ "web/w.js": "theirs\n" }) };
+
+  const moved = await vet(built(branchOff({ "web/w.js": null, "api/w.js": "w\n" })), terms);
+  expect(moved.result.outcome).toMatchObject({
+    reason: "unpublishable",
+    detail: expect.stringContaining("web/w.js"),
+  });
+
+  const own = branchOff({ "api/a.js": "ours\n" });
+  const { change } = await vet(built(own), terms);
+  expect(run(root, "show", `${change?.head}:api/a.js`, `${change?.head}:web/w.js`)).toBe("ours\ntheirs");
+  expect(run(root, "log", "-1", "--format=%P", `${change?.head}`)).toBe(`${terms.onto} ${own}`);
+
+  const clash = await vet(built(own), { ...terms, onto: branchOff({ "api/a.js": "other\n" }) });
+  expect([clash.result.outcome.kind, clash.change]).toEqual(["failed", undefined]);
+});

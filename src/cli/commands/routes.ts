@@ -3,7 +3,7 @@ import { describeStep } from "../../core/routes/render.ts";
 import { oneLine, plural } from "../../core/text.ts";
 import { openProject } from "../../loop/project.ts";
 import { describeRole, describeRoute, readInstructions } from "../../loop/routes/describe.ts";
-import { renderMistake } from "../../loop/routes/mistake.ts";
+import { renderMistakes } from "../../loop/routes/mistake.ts";
 import { inspectCatalogue, readCatalogue } from "../../loop/routes/read-catalogue.ts";
 import type { Handler } from "../command.ts";
 import { renderTable } from "../view/figures.ts";
@@ -35,6 +35,7 @@ export const showRouteCommand: Handler = async ({ argument = "" }) => {
     "",
     ...steps.flatMap((step, index) => [
       `${index + 1}. ${step.id}: ${describeStep(step)}`,
+      step.if && `   Only if: ${step.if}`,
       ...[step.brief ?? step.approve ?? []].flat().map((words) => `   ${oneLine(words)}`),
       ...(step.parallel ?? []).map(({ id, role, brief = "" }) =>
         `   - ${id} (${role}) ${oneLine(brief)}`.trimEnd(),
@@ -59,7 +60,7 @@ export const validateRoutesCommand: Handler = async () => {
     };
   return {
     json,
-    text: lines(...mistakes.map((mistake) => `${renderMistake(mistake)}\n  ${mistake.hint}`)),
+    text: renderMistakes(mistakes),
     exitCode: 2,
   };
 };

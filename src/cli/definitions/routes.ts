@@ -33,6 +33,21 @@ export const ROUTES: Definition[] = inGroup("board", [
     ],
   },
   {
+    usage: "audit",
+    summary: "Prepare the audit and swarm routes",
+    commands: [
+      {
+        usage: "manifest",
+        summary: "Show and validate the components in .repo-ai/components.yml",
+        options: {
+          "--generate": "split the tracked files into components, and write the file",
+          "--force": "with --generate, replace a file that differs",
+        },
+        load: async () => (await import("../commands/manifest.ts")).manifestCommand,
+      },
+    ],
+  },
+  {
     usage: "roles",
     summary: "The roles that agents can have, with those in .repo-ai/roles/",
     commands: [

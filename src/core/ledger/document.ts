@@ -19,6 +19,8 @@ export const EMPTY_LEDGER: Ledger = {
 };
 
 const FINISHED_JOB_LIFE = 7 * DAY;
+/** Its job holds the approval on which its sub-issues are picked up. */
+const APPROVED_STORY_LIFE = 90 * DAY;
 const REMEMBERED_SWAPS = 64;
 
 export function parseLedger(text: string): Ledger {
@@ -53,7 +55,11 @@ export function withJob(ledger: Ledger, job: Job): Ledger {
 /** The ledger as it is pushed: marked with the swap's id, and without what has aged out. */
 export function seal(draft: Ledger, swap: string, now: Millis): Ledger {
   const ledger = ageSteering(chronicle(draft, now), now);
-  const jobs = keep(ledger.jobs, (_, { end }) => !end?.tidied || now < end.at + FINISHED_JOB_LIFE);
+  const jobs = keep(
+    ledger.jobs,
+    (_, { end, route }) =>
+      !end?.tidied || now < end.at + (route?.story ? APPROVED_STORY_LIFE : FINISHED_JOB_LIFE),
+  );
   const receipts = keep(ledger.receipts, (key, { at }) => {
     const item = Number.parseInt(key, 10);
     const job = jobs[item];

@@ -1,7 +1,7 @@
 import { chargeEntrant, concludeAttempt, crown } from "../attempts/settle.ts";
 import { moveHead } from "../head.ts";
 import { momentsOf, remember } from "../history.ts";
-import type { Change, Millis, Usage } from "../model/basics.ts";
+import type { Change, Millis, Sha, Usage } from "../model/basics.ts";
 import type { Config } from "../model/config.ts";
 import type { DiffSize } from "../model/contest.ts";
 import type { EngineConfig } from "../model/engine.ts";
@@ -9,6 +9,7 @@ import type { Assessment, Claim, Coverage, Job, Ledger, Pause, Work } from "../m
 import type { StepRecord } from "../model/route.ts";
 import type { Outcome, Result } from "../model/task.ts";
 import { isBuilder, isReviewer, kindOf } from "../roles.ts";
+import { endPart } from "../routes/components/end-part.ts";
 import { withRecord } from "../routes/progress.ts";
 import { gistOf } from "../show/suggestions.ts";
 import { engineFor, modelFor } from "../steering/engines.ts";
@@ -23,6 +24,8 @@ export interface Vetted {
   change?: Change;
   /** Of an attempt's commit. */
   size?: DiffSize;
+  /** The head that the commit replaces, where other builders have moved it since the claim. */
+  onto?: Sha;
   withheld?: { work: Work; hash: string };
 }
 
@@ -113,6 +116,8 @@ function conclude(
   { result: { outcome }, change, withheld }: Vetted,
   now: Millis,
 ): Job {
+  const ended = endPart(job, claim, outcome, now);
+  if (ended) return ended;
   const failed = (lastFailure: string) => ({ ...job, attempts: job.attempts + 1, lastFailure });
   const answered = { ...job, postponed: undefined };
   switch (outcome.kind) {

@@ -3,7 +3,7 @@ import type { Change, ItemNumber, Millis, Owner, ReviewerRole, Role, Sha, Usage 
 import type { Comparison, Contest } from "./contest.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Happening, Moment, Tally } from "./history.ts";
-import type { Handoff, RouteProgress } from "./route.ts";
+import type { Handoff, RouteProgress, Scope } from "./route.ts";
 import type { Override, Steering } from "./steering.ts";
 import type { StepOrders } from "./step-orders.ts";
 
@@ -29,6 +29,8 @@ export interface ClaimTerms {
   override?: Override;
   /** The record in the job's route that its result fills. */
   step?: string;
+  /** The files that its commit may change. */
+  scope?: Scope;
   /** Absent for the job's own. */
   workspace?: string;
   /** The attempt that its result belongs to. Such a result is never published. */

@@ -1,4 +1,4 @@
-import type { Millis, Role, Sha } from "./basics.ts";
+import type { ItemNumber, Millis, Role, Sha } from "./basics.ts";
 import type { Allowance } from "./contest.ts";
 import type { Coverage, Work } from "./ledger.ts";
 import type { Override } from "./steering.ts";
@@ -42,7 +42,7 @@ export interface RoleContract extends Pick<RoleFile, "description" | "returns" |
 export type Expectation = "failing-test" | "passing-test";
 
 /** A step that the loop performs itself. */
-export type ActionName = "comment";
+export type ActionName = "comment" | "story" | "recall" | "suggest";
 
 /** One agent's share of a step. */
 export interface Part {
@@ -64,6 +64,31 @@ export interface RouteStep extends Partial<Part> {
   /** What a writer is asked to approve. */
   approve?: string;
   action?: ActionName;
+  /** The role takes each component of the manifest in a task of its own. */
+  each?: "component";
+  /**
+   * How often the builders may go over the components.
+   * @asType integer @minimum 1 @maximum 10
+   */
+  waves?: number;
+  /** It is skipped unless this earlier `<step>` was done, or `<step>.<field>` of its `data` holds something. */
+  if?: string;
+}
+
+/** A share of the repository's files. */
+export interface Component {
+  name: Name;
+  /**
+   * Folders and files, `.` for all the rest, or the start of a name followed by `*`. The longest that fits wins.
+   * @minItems 1
+   */
+  paths: string[];
+}
+
+/** `.repo-ai/components.yml` */
+export interface ManifestFile {
+  /** @minItems 1 @maxItems 30 */
+  components: Component[];
 }
 
 /** `.repo-ai/routes/<name>.yml` */
@@ -83,11 +108,14 @@ export interface Route extends RouteFile {
   file: string;
 }
 
-/** Roles and routes, by name. */
+/** Roles and routes by name, and the manifest's components. */
 export interface Catalogue {
   roles: Record<string, RoleContract>;
   routes: Record<string, Route>;
+  components?: Component[];
 }
+
+export type Listing = "roles" | "routes";
 
 /** A test that the loop ran itself. */
 export interface Proof {
@@ -123,6 +151,19 @@ export interface RouteProgress {
   steps: Record<string, StepRecord>;
   /** A person made the work by hand, which takes the place of the steps that were left. */
   byHand?: boolean;
+  /** The step with `each` that is under way. Its components stay as they were when it began. */
+  fan?: { step: string; components: Component[] };
+  /** The hand-off that an action last sent back, with what was wrong as its `risks`. */
+  returned?: { step: string; handoff: Handoff; count: number; restarts: number };
+  story?: ApprovedStory;
+}
+
+export interface ApprovedStory {
+  by: string;
+  /** When the plan was handed on. The approval holds for no other. */
+  plannedAt: Millis;
+  /** The sub-issues, by their ids in the plan. */
+  filed: Record<string, ItemNumber>;
 }
 
 /** An earlier step's hand-off, as a later one gets it. */
@@ -146,6 +187,8 @@ export interface TaskStep {
   expect?: Expectation;
   /** What a reporter is to read, or all that a builder may change. */
   scope?: Scope;
+  /** The loop checks a wave's combined work, and starts the agent only if that fails. */
+  endsWave?: boolean;
 }
 
 /** A task that a rule wants started. */
@@ -165,6 +208,8 @@ export interface Assignment {
   /** Work on the remote that is only to be published, which takes no agent and no money. */
   finished?: { work: Work; covers: Coverage };
 }
+
+export type PartOfStep = Assignment & { step: TaskStep };
 
 export type StepState = StepRecord["state"] | "running" | "waiting" | "blocked" | "pending";
 

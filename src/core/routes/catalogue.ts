@@ -1,5 +1,5 @@
 import type { Role } from "../model/basics.ts";
-import type { Catalogue, RoleContract, Route } from "../model/route.ts";
+import type { Catalogue, Listing, RoleContract, Route } from "../model/route.ts";
 import type { Task } from "../model/task.ts";
 import { SHIPPED } from "./shipped.generated.js";
 
@@ -17,7 +17,7 @@ export function findRole(custom: Catalogue | undefined, role: Role): RoleContrac
 }
 
 /** The repository's own come first. */
-export function namesOf(custom: Catalogue | undefined, what: keyof Catalogue): string[] {
+export function namesOf(custom: Catalogue | undefined, what: Listing): string[] {
   return [...new Set([custom, SHIPPED].flatMap((catalogue) => Object.keys(catalogue?.[what] ?? {}).sort()))];
 }
 

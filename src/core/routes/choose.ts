@@ -1,9 +1,12 @@
-import { traitsOf } from "../filing/labels.ts";
+import { typeOf } from "../filing/labels.ts";
+import type { Issue } from "../model/board.ts";
 import type { Catalogue, Route } from "../model/route.ts";
 import { findRoute, namesOf } from "./catalogue.ts";
 
 export const DEFAULT_ROUTE = "change";
 const PREFIX = "route:";
+
+type Labelled = Pick<Issue, "labels" | "type">;
 
 export interface Choice {
   /** No route has it, when the labels name one that does not exist, or several. */
@@ -12,10 +15,10 @@ export interface Choice {
 }
 
 /** A `route:` label decides; then a route's own labels; then its types. Labels are in lower case. */
-export function chooseRoute(custom: Catalogue | undefined, labels: string[]): Choice {
-  const named = namedBy(labels);
+export function chooseRoute(custom: Catalogue | undefined, issue: Labelled): Choice {
+  const named = namedBy(issue.labels);
   if (named !== undefined) return { name: named, why: "its `route:` label names it" };
-  const [first] = matchesOf(custom, labels);
+  const [first] = matchesOf(custom, issue);
   return first ?? { name: DEFAULT_ROUTE, why: "it has no `route:` label, and no other route's rule fits" };
 }
 
@@ -27,12 +30,12 @@ export function namedBy(labels: string[]): string | undefined {
 }
 
 /** Every route whose rule fits, the winner first. A route that needs a person's merge is never outranked. */
-export function matchesOf(custom: Catalogue | undefined, labels: string[]): Choice[] {
-  const { type } = traitsOf(labels);
+export function matchesOf(custom: Catalogue | undefined, issue: Labelled): Choice[] {
+  const type = typeOf(issue);
   return namesOf(custom, "routes")
     .flatMap((name) => {
       const { when, merge } = findRoute(custom, name) ?? {};
-      const label = when?.labels?.find((wanted) => labels.includes(wanted));
+      const label = when?.labels?.find((wanted) => issue.labels.includes(wanted));
       if (!label && !when?.types?.some((wanted) => wanted === type)) return [];
       const why = label ? `it has the label \`${label}\`` : `its type is ${type}`;
       return [{ name, why, rank: (merge ? 0 : 2) + (label ? 0 : 1) }];

@@ -7,9 +7,10 @@ import { onRoute } from "./progress.ts";
 import { routeStatusOf } from "./status.ts";
 
 /** Which route an issue is on or would take, why, and what else it could take. */
-export function explainRoute(board: Board, { number, labels }: Issue) {
+export function explainRoute(board: Board, issue: Issue) {
+  const { number } = issue;
   const { catalogue } = board.snapshot;
-  const choice = chooseRoute(catalogue, labels);
+  const choice = chooseRoute(catalogue, issue);
   const recorded = board.ledger.jobs[number];
   const job = recorded?.end ? undefined : recorded;
   const name = job ? (job.route?.name ?? DEFAULT_ROUTE) : choice.name;
@@ -19,7 +20,7 @@ export function explainRoute(board: Board, { number, labels }: Issue) {
     name,
   );
   const steps = routeStatusOf({ board, job: job ?? unstarted })?.steps ?? [];
-  const matches = matchesOf(catalogue, labels);
+  const matches = matchesOf(catalogue, issue);
   return {
     number,
     route: name,

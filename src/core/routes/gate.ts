@@ -4,6 +4,7 @@ import type { RouteStep } from "../model/route.ts";
 import { cut, LIMITS } from "../text.ts";
 import { currentStep, handoffsBefore, routeOf, withRecord } from "./progress.ts";
 import { renderHandoffs } from "./render.ts";
+import { approveStory } from "./story/file-story.ts";
 
 /** The question, above what the last step handed on: that is what a writer approves. */
 export function askApproval(item: Item, { id, approve }: RouteStep): string {
@@ -17,6 +18,7 @@ export function passGate(item: Item, by: string): Job {
   const route = routeOf(item);
   const step = route && currentStep(job, route);
   const resumed = { ...job, stop: undefined };
+  if (step?.action === "story") return { ...resumed, route: approveStory(item, step, by) ?? job.route };
   const wasAsking = step?.approve && askApproval(item, step) === job.stop?.detail;
   return wasAsking ? withRecord(resumed, step.id, { state: "done", at: board.now, by }) : resumed;
 }

@@ -1,5 +1,5 @@
 import { defuse } from "../defuse.ts";
-import { type Item, lookAgain, stop, subjectOf } from "../item.ts";
+import { type Item, stop, subjectOf } from "../item.ts";
 import { isOwn, marker } from "../marker.ts";
 import type { RouteStep } from "../model/route.ts";
 import type { Write } from "../model/write.ts";
@@ -9,6 +9,7 @@ import { LONGEST_LAG } from "../time.ts";
 import type { StepAction } from "./actions.ts";
 import { handoffsBefore, recordOf } from "./progress.ts";
 import { renderHandoffs } from "./render.ts";
+import { writing } from "./writing.ts";
 
 /** Posts on the issue what the last step handed on. It is done once a read shows exactly one such comment. */
 export function postReport(item: Item, step: RouteStep): ReturnType<StepAction> {
@@ -18,18 +19,12 @@ export function postReport(item: Item, step: RouteStep): ReturnType<StepAction> 
   // The time tells this report from that of an earlier run of the route.
   const what = `report:${step.id}:${Math.max(...handoffs.map(({ from }) => recordOf(job, from)?.at ?? 0))}`;
   const on = subjectOf(issue);
-  const posting = (writes: Write[]) => ({
-    ...lookAgain(board, "step-running"),
-    detail: step.id,
-    writes,
-    tentative: true,
-  });
 
   const [first, ...repeats] = issue.comments.filter((comment) => isOwn(board, comment, what));
   const deletions = repeats
     .filter(({ author }) => board.isLoopLogin(author))
     .map(({ id }): Write => ({ item: job.number, action: { kind: "delete-comment", on, comment: id } }));
-  if (first) return deletions.length > 0 ? posting(deletions) : {};
+  if (first) return deletions.length > 0 ? writing(item, step, deletions) : {};
 
   const once = oncePerStart(job, what);
   const receipt = receiptOf(board, once);
@@ -41,5 +36,5 @@ export function postReport(item: Item, step: RouteStep): ReturnType<StepAction> 
     `<sub>Written by an automated agent (${defuse(job.agent ?? "unknown")}).</sub>`,
     cut(defuse(renderHandoffs(handoffs)), LIMITS.postedBody - LIMITS.finding),
   ].join("\n\n");
-  return posting(writeOnce(board, once, { kind: "create-comment", on, body }));
+  return writing(item, step, writeOnce(board, once, { kind: "create-comment", on, body }));
 }

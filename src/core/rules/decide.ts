@@ -69,7 +69,7 @@ function stayStopped(item: Item): Decision | undefined {
 
 function awaitBuilder({ job }: Item): Decision | undefined {
   if (job.contest?.begun) return undefined;
-  const { role, step } = job.claims.find((claim) => isBuilder(claim.role)) ?? {};
+  const { role, step } = job.claims.find((claim) => isBuilder(claim.role) && !claim.scope) ?? {};
   if (step) return { reason: "step-running", detail: step };
   if (role === "fix") return { reason: "fixing", labels: ["ai-changes", "ai-fixing"] };
   if (role === "resolve-conflicts") return { reason: "resolving", labels: ["ai-conflicts", "ai-fixing"] };

@@ -44,7 +44,7 @@ export function openJob(
   const seen = [...issue.labelEvents, ...issue.comments.filter(isApproveCommand)].map(({ id }) => id);
   const { catalogue } = board.snapshot;
   const job = {
-    ...onRoute(newJob(identity), catalogue, chooseRoute(catalogue, issue.labels).name),
+    ...onRoute(newJob(identity), catalogue, chooseRoute(catalogue, issue).name),
     restarts,
     spend,
     spendBefore,

@@ -70,7 +70,13 @@ export function showSkip(board: Board, { entry, decision: { reason, detail } }: 
   const job = board.ledger.jobs[entry.number];
   if (!issue || (job && !job.end?.tidied)) return [];
   if (FLEETING.has(reason) || reason === "unread" || reason === "held") return [];
-  const needsWriter = ["untrusted-author", "edited", "route-unknown", "attempts-unclear"].includes(reason);
+  const needsWriter = [
+    "untrusted-author",
+    "edited",
+    "route-unknown",
+    "attempts-unclear",
+    "no-components",
+  ].includes(reason);
   if (!needsWriter && statusComments(board, issue).length === 0) return [];
   const status = renderStatus({ ...entry, reason, detail, spend: job?.spend }, issue.number);
   return upsertComment(board, issue.number, issue, { status });

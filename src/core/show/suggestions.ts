@@ -3,11 +3,13 @@ import { defuse } from "../defuse.ts";
 import { type Item, subjectOf } from "../item.ts";
 import { marker } from "../marker.ts";
 import type { Entry } from "../model/board.ts";
+import type { Job, Suggestion } from "../model/ledger.ts";
 import type { Write } from "../model/write.ts";
-import { onceFor, writeOnce } from "../receipt.ts";
+import { type Once, onceFor, writeOnce } from "../receipt.ts";
 import { DAY, HOUR } from "../time.ts";
 
 export const SUGGESTION_LIFE = 30 * DAY;
+const SUGGESTED = onceFor(0, "suggest:").key;
 
 /** Titles that differ only in case, punctuation or articles are the same suggestion. */
 export function gistOf(title: string): string {
@@ -19,20 +21,42 @@ export function gistOf(title: string): string {
   return words.filter((word) => !["a", "an", "the"].includes(word)).join("-");
 }
 
-export function fileSuggestions({ board, job }: Item): Write[] {
-  return job.suggestions.flatMap(({ title, body }) => {
-    const gist = gistOf(title);
-    const once = { ...onceFor(0, `suggest:${gist}`), item: job.number };
-    const text = `${marker("suggestion")}\n\nSuggested by an automated review of #${job.pull}.\n\n${defuse(body)}`;
-    if (board.ledger.receipts[once.key]?.state === "done") return [];
-    if (board.snapshot.index.issues.some((entry) => gistOf(entry.title) === gist)) return [];
-    return writeOnce(board, once, {
-      kind: "create-issue",
-      title: defuse(title),
-      body: text,
-      labels: ["ai-suggested"],
-    });
+export function fileSuggestions(item: Item): Write[] {
+  const source = `an automated review of #${item.job.pull}`;
+  return item.job.suggestions.flatMap((suggestion) => fileSuggestion(item, suggestion, source));
+}
+
+/** Unless one like it is open, or was filed lately. */
+export function fileSuggestion({ board, job }: Item, { title, body }: Suggestion, source: string): Write[] {
+  if (openIssueLike(board, title)) return [];
+  return writeOnce(board, onceForSuggestion(job, title), {
+    kind: "create-issue",
+    title: defuse(title),
+    body: `${marker("suggestion")}\n\nSuggested by ${source}.\n\n${defuse(body)}`,
+    labels: ["ai-suggested"],
   });
+}
+
+export function onceForSuggestion(job: Job, title: string): Once {
+  return { item: job.number, key: SUGGESTED + gistOf(title) };
+}
+
+export function openIssueLike({ snapshot }: Board, title: string): Entry | undefined {
+  const gist = gistOf(title);
+  return snapshot.index.issues.filter((entry) => gistOf(entry.title) === gist).sort(byNumber)[0];
+}
+
+/** Of the loop's suggestions that were filed lately or are still open, the oldest first. */
+export function suggestedGists(board: Board): string[] {
+  const open = board.snapshot.index.issues
+    .filter(({ labels, author }) => labels.includes("ai-suggested") && board.isLoopLogin(author))
+    .sort(byNumber)
+    .map(({ title }) => gistOf(title));
+  const filed = Object.entries(board.ledger.receipts)
+    .filter(([key, { state }]) => key.startsWith(SUGGESTED) && state === "done")
+    .sort(([, a], [, b]) => (a.number ?? 0) - (b.number ?? 0))
+    .map(([key]) => key.slice(SUGGESTED.length));
+  return [...new Set([...open, ...filed])];
 }
 
 export function isSuggestion(board: Board, { number, labels }: Entry): boolean {

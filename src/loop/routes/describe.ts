@@ -1,6 +1,6 @@
 import { readRole } from "../../agents/role.ts";
 import { LoopError } from "../../core/errors.ts";
-import type { Catalogue } from "../../core/model/route.ts";
+import type { Catalogue, Listing } from "../../core/model/route.ts";
 import { kindOf } from "../../core/roles.ts";
 import { findRole, findRoute, namesOf, own } from "../../core/routes/catalogue.ts";
 import { renderRule } from "../../core/routes/choose.ts";
@@ -24,12 +24,12 @@ export function readInstructions(custom: Custom, role: string) {
   return { instructions, schema };
 }
 
-function sourceOf(custom: Custom, what: keyof Catalogue, name: string): "shipped" | "added" | "overridden" {
+function sourceOf(custom: Custom, what: Listing, name: string): "shipped" | "added" | "overridden" {
   if (!Object.hasOwn(custom?.[what] ?? {}, name)) return "shipped";
   return Object.hasOwn(SHIPPED[what], name) ? "overridden" : "added";
 }
 
-function refuse(custom: Custom, what: keyof Catalogue, name: string): never {
+function refuse(custom: Custom, what: Listing, name: string): never {
   const one = what.slice(0, -1);
   throw new LoopError(`no-such-${one}`, `There is no ${one} "${name}".`, {
     hint: `Use one of: ${namesOf(custom, what).join(", ")}.`,

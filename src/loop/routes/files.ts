@@ -1,14 +1,16 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Role } from "../../core/model/basics.ts";
-import type { Catalogue } from "../../core/model/route.ts";
+import type { Listing } from "../../core/model/route.ts";
 
 export interface Source {
-  what: keyof Catalogue;
+  what: Listing;
   name: string;
   /** From the checkout's root, or from the package's for one that is shipped. */
   file: string;
 }
+
+export const MANIFEST = ".repo-ai/components.yml";
 
 /** What editors, merges and file managers leave beside the real files. */
 const LITTER = /^[.#]|^readme\b|^(thumbs\.db|desktop\.ini)$|(~|\.(bak|orig|swp))$/i;

@@ -58,7 +58,7 @@ function refuseName(source: Source, sources: Source[]): Placed | undefined {
   return first === source ? undefined : refuse(`${first?.file} has the same name`, "Keep one of the two.");
 }
 
-function readText(file: string, read: (file: string) => string): string | Placed {
+export function readText(file: string, read: (file: string) => string): string | Placed {
   try {
     const text = read(file).replace(/\r\n?/g, "\n");
     if (!text.includes("\0")) return text;

@@ -8,7 +8,7 @@ import { LIMITS } from "../../core/text.ts";
 import { isRole } from "../../core/validators.generated.js";
 import { FRONT_MATTER } from "../config/front-matter.ts";
 import type { Source } from "./files.ts";
-import type { Flaw } from "./mistake.ts";
+import { type Flaw, flawsAmong, type Rule } from "./mistake.ts";
 import { type Placed, parseSettings } from "./parse-settings.ts";
 import { findUnseen } from "./unseen.ts";
 
@@ -50,7 +50,7 @@ export async function parseRole({ name, file }: Source, text: string): Promise<R
 function flawsIn(role: string, settings: RoleFile): Flaw[] {
   const { name = role, tools = [], gets = [], returns, paths, areas } = settings;
   const kind = kindOf(role);
-  const rules: [broken: unknown, key: string, problem: string, hint: string][] = [
+  const rules: Rule[] = [
     [name !== role, "name", `"name" is not the file's name`, `Write ${role}, or leave it out.`],
     [
       role === "check" || role === "install",
@@ -76,11 +76,7 @@ function flawsIn(role: string, settings: RoleFile): Flaw[] {
       "List what it covers, with forward slashes.",
     ],
   ];
-  return [
-    ...rules.filter(([broken]) => broken).map(([, key, problem, hint]) => ({ path: [key], problem, hint })),
-    ...findUnseen(["paths"], paths),
-    ...findUnseen(["areas"], areas),
-  ];
+  return [...flawsAmong(rules), ...findUnseen(["paths"], paths), ...findUnseen(["areas"], areas)];
 }
 
 /** It is set into the schema of the whole answer, where a reference would point at something else. */

@@ -4,7 +4,7 @@ import { isBuilder, kindOf, type RoleKind } from "../../core/roles.ts";
 import { isRoute } from "../../core/validators.generated.js";
 import { nearest } from "../config/explain.ts";
 import type { Source } from "./files.ts";
-import type { Flaw } from "./mistake.ts";
+import { type Flaw, flawsAmong, type Rule, repeats } from "./mistake.ts";
 import { type Placed, parseSettings } from "./parse-settings.ts";
 import { findUnseen } from "./unseen.ts";
 
@@ -65,10 +65,10 @@ function* flawsInRoles({ steps, reviewers = [] }: RouteFile, roles: string[]): G
 }
 
 function* flawsInSteps({ steps }: RouteFile): Generator<Flaw> {
-  yield* repeats(["steps"], steps);
+  yield* repeats(["steps"], "id", steps);
   for (const [index, step] of steps.entries()) {
     const path = ["steps", index];
-    yield* repeats([...path, "parallel"], step.parallel ?? []);
+    yield* repeats([...path, "parallel"], "id", step.parallel ?? []);
     const forms = FORMS.filter((form) => step[form]);
     if (forms.length !== 1) {
       const has = forms.length === 0 ? "says nothing to do" : `has ${forms.join(" and ")}`;
@@ -90,12 +90,49 @@ function* flawsInSteps({ steps }: RouteFile): Generator<Flaw> {
         problem: "there is nothing to post yet",
         hint: "Put an agent's step before it.",
       };
+    yield* flawsInOrder(path, step, steps.slice(0, index));
     const problem = doubtAboutTest(step, steps.slice(0, index), steps.slice(index + 1));
     if (problem) {
       const hint = "A builder with `expect: failing-test` is followed by one with `expect: passing-test`.";
       yield { path: [...path, "expect"], problem, hint };
     }
   }
+}
+
+function flawsInOrder(path: Path, step: RouteStep, before: RouteStep[]): Flaw[] {
+  const { role, each, waves, expect, action } = step;
+  const previous = before.at(-1);
+  const followsReporter = previous?.role && !previous.each && kindOf(previous.role) === "reporter";
+  const [id, ...fields] = step.if?.split(".") ?? [];
+  const rules: Rule[] = [
+    [each && !role, "each", "no role would take the components", "Put it beside a `role`."],
+    [each && expect, "each", "a step with `each` cannot expect a test", "Give the test a step of its own."],
+    [
+      waves && !(each && role && isBuilder(role)),
+      "waves",
+      "only builders work in waves",
+      "Put it beside a builder's `role` and `each`.",
+    ],
+    [
+      (action === "story" || action === "suggest") && !followsReporter,
+      "action",
+      `${action} has no data to act on`,
+      "Put one reporter's step just before it.",
+    ],
+    [
+      action === "story" && before.some((other) => other.action === "story"),
+      "action",
+      "an issue can become only one story",
+      "Remove one of the two steps.",
+    ],
+    [
+      step.if !== undefined && (fields.length > 1 || !before.some((other) => other.id === id)),
+      "if",
+      "the condition names no earlier step",
+      "Write `<step>` or `<step>.<field>`.",
+    ],
+  ];
+  return flawsAmong(rules, path);
 }
 
 /** So that no route ends in a pull request that holds only a failing test. */
@@ -110,16 +147,4 @@ function doubtAboutTest(step: RouteStep, before: RouteStep[], after: RouteStep[]
   return before.findLast(builds)?.expect === "failing-test"
     ? undefined
     : "the builder before it leaves no failing test";
-}
-
-function repeats(path: Path, entries: { id: string }[]): Flaw[] {
-  return entries.flatMap(({ id }, index) =>
-    entries.findIndex((other) => other.id === id) < index
-      ? {
-          path: [...path, index, "id"],
-          problem: `the id ${id} is used twice`,
-          hint: "Rename one of the two.",
-        }
-      : [],
-  );
 }

@@ -4,7 +4,7 @@ import type { Flaw } from "./mistake.ts";
 const UNSEEN = /(?! )[\p{Cc}\p{Zs}\u200b\ufeff“”‘’]|^ | $/u;
 
 /** A label or path that only looks right would never match, and nothing would say so. */
-export function findUnseen(path: string[], values: string[] = []): Flaw[] {
+export function findUnseen(path: Flaw["path"], values: string[] = []): Flaw[] {
   return values.flatMap((value, index) =>
     UNSEEN.test(value)
       ? {

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { stepsOf } from "../../core/check-plan.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { BuilderAnswer } from "../../core/model/answer.ts";
 import type { TaskStopReason } from "../../core/model/ledger.ts";
@@ -67,18 +68,23 @@ async function work(attempt: Attempt, prepared: Prepared): Promise<Outcome> {
   const prompt = renderBuilderPrompt(attempt.task, briefing);
   const promptHash = hashText(prompt);
   let followUp = earlier && renderResumption(earlier.promptHash === promptHash ? undefined : prompt);
-  let answer: BuilderAnswer = { outcome: "done", summary: `Merged ${attempt.task.base} without conflicts.` };
-  const mergedCleanly = conflicts?.length === 0 && !earlier;
+  const { step } = attempt.task;
+  const isPart = step?.scope !== undefined;
+  let answer: BuilderAnswer = { outcome: "done", summary: describeOwnWork(attempt) };
+  const beginsUnaided = (conflicts?.length === 0 || step?.endsWave) && !earlier;
 
   for (let sendBacks = 0; ; sendBacks++) {
-    if (sendBacks > 0 || !mergedCleanly) {
+    if (sendBacks > 0 || !beginsUnaided) {
       await recordProgress(worktree, { promptHash });
       const end = await attempt.takeTurn(worktree, { prompt, followUp });
       if (end.kind === "ended") return end.outcome;
       if (end.kind !== "built") return attempt.fail("The agent's answer was not a builder's.");
       const { outcome, summary } = end.answer;
-      if (outcome !== "done") return stop(attempt, STOP_REASONS[outcome], summary);
-      answer = sendBacks > 0 && !mergedCleanly ? { ...answer, ...end.answer } : end.answer;
+      if (outcome === "no-change" && isPart) return reportNothing(attempt, end.answer);
+      // Only the checks can say that a wave needs no change.
+      const goesOn = outcome === "done" || (outcome === "no-change" && step?.endsWave);
+      if (!goesOn) return stop(attempt, STOP_REASONS[outcome], summary);
+      answer = sendBacks > 0 && !beginsUnaided ? { ...answer, ...end.answer } : end.answer;
     }
 
     const finding = await examineStep(attempt, prepared, answer);
@@ -89,6 +95,7 @@ async function work(attempt: Attempt, prepared: Prepared): Promise<Outcome> {
         return { kind: "built", work: { ...work, handoff } };
       }
       case "unchanged":
+        if (isPart) return reportNothing(attempt, answer);
         return stop(
           attempt,
           "no-change",
@@ -103,6 +110,20 @@ async function work(attempt: Attempt, prepared: Prepared): Promise<Outcome> {
         followUp = renderSendBack(finding.full);
     }
   }
+}
+
+/** For work that is finished without an agent. */
+function describeOwnWork({ bench, task }: Attempt): string {
+  if (!task.step?.endsWave) return `Merged ${task.base} without conflicts.`;
+  const checked = stepsOf(bench.config).length > 0;
+  return checked
+    ? "The loop ran the checks on this wave's combined work."
+    : "No checks are configured to run on this wave's combined work.";
+}
+
+/** A builder that finds nothing to change in its component may still have something to hand on. */
+function reportNothing({ task }: Attempt, answer: BuilderAnswer): Outcome {
+  return { kind: "reported", handoff: handoffOf(task, answer) };
 }
 
 /** To find no failing test to write is to be unable to reproduce the bug, which only a person can clear up. */

@@ -9,6 +9,7 @@ import { LONGEST_COMMAND } from "./handoff.ts";
 import { couldNotRun } from "./obstacle.ts";
 import type { Prepared } from "./prepare.ts";
 import { installAndCheck } from "./run-check.ts";
+import { examinePart, examineWave } from "./wave.ts";
 
 type Examined = Examination & { proof?: Proof };
 type Sound = Extract<Examination, { state: "sound" }>;
@@ -19,7 +20,9 @@ export async function examineStep(
   prepared: Prepared,
   answer: StepAnswer,
 ): Promise<Examined> {
-  const expect = attempt.task.step?.expect;
+  const { expect, scope, endsWave } = attempt.task.step ?? {};
+  if (scope) return examinePart(attempt, prepared, scope);
+  if (endsWave) return examineWave(attempt, prepared);
   // The project's checks are bound to fail with a failing test in the tree.
   const finding = await examine(attempt, prepared, { checks: expect !== "failing-test" });
   if (finding.state !== "sound" || !expect) return finding;

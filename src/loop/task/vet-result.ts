@@ -4,6 +4,7 @@ import { renderPatch } from "../../core/change/render-diff.ts";
 import { defuse } from "../../core/defuse.ts";
 import type { Change, Sha } from "../../core/model/basics.ts";
 import type { TaskStopReason, Work } from "../../core/model/ledger.ts";
+import type { Scope } from "../../core/model/route.ts";
 import type { Result } from "../../core/model/task.ts";
 import { cut, LIMITS } from "../../core/text.ts";
 import { rewordCommits } from "../../git/commit.ts";
@@ -12,12 +13,14 @@ import { fetchBase, findMergeBase } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
 import { hashText } from "../../git/hash-text.ts";
 import { inspectCommit } from "../../git/inspect.ts";
+import { joinCommits } from "../../git/join.ts";
 import { hasCommit, isAncestor, listCommits } from "../../git/objects.ts";
 import { vetEvidence } from "../evidence/vet-evidence.ts";
 import type { Bench } from "./bench.ts";
 import { boundResult } from "./bound-result.ts";
 import { screenCommits } from "./screen-commits.ts";
 import { redact } from "./secrets.ts";
+import { findTrespass } from "./wave.ts";
 
 /** What the ledger, and not the result, says about the task. */
 export interface Terms {
@@ -26,6 +29,9 @@ export interface Terms {
   head?: Sha;
   /** The hash of the workflow change that a writer approved. */
   approvedWorkflows?: string;
+  /** For one builder of a wave: the files that it may change, and the head that the others have left. */
+  scope?: Scope;
+  onto?: Sha;
 }
 
 export interface Vetted {
@@ -42,7 +48,7 @@ export interface Vetted {
 export async function vetResult(
   bench: Pick<Bench, "git" | "config" | "secrets">,
   given: Result,
-  { base, head, approvedWorkflows }: Terms,
+  { base, head, approvedWorkflows, scope, onto }: Terms,
 ): Promise<Vetted> {
   const { git, config } = bench;
   const secrets = await bench.secrets();
@@ -58,13 +64,15 @@ export async function vetResult(
   if (head && !(await isAncestor(git, head, work.commit))) {
     return stop("unpublishable", `The commit does not build on the published ${head.slice(0, 7)}.`);
   }
-  const baseHead = await fetchBase(git, base);
+  const baseHead = await fetchBase(git, base, onto ? [onto] : []);
   const mergeBase = await findMergeBase(git, baseHead, work.commit);
   if (!mergeBase) return stop("unpublishable", `The commit shares no history with ${base}.`);
   const published = head ? [baseHead, head] : [baseHead];
   const commits = await listCommits(git, work.commit, published);
   if (commits.length === 0) return stop("no-change", "The commit is published already.");
 
+  const trespass = scope && (await findTrespass(git, scope, head ?? mergeBase, work.commit));
+  if (trespass) return stop("unpublishable", await redact(trespass, secrets));
   const refusal = await screenCommits(git, work.commit, published, secrets);
   if (refusal) return stop(refusal.reason, refusal.detail);
 
@@ -76,14 +84,22 @@ export async function vetResult(
   }
 
   // The loop's own messages are defused already. An agent without a sandbox may have written others.
-  const commit = (await rewordCommits(git, commits, defuse)) ?? work.commit;
+  const own = (await rewordCommits(git, commits, defuse)) ?? work.commit;
+  const commit =
+    onto && onto !== head ? await joinCommits(git, onto, own, defuse(`Merge: ${work.title}`)) : own;
+  if (!commit) {
+    const detail = "Its files have changed on the work branch since it began.";
+    return { result: { ...result, outcome: { kind: "failed", detail } } };
+  }
   const change = await inspectCommit(
     git,
     { head: commit, base, baseHead, previousHead: head },
     config.protectedPaths,
   );
+  // What was seen of one builder's commit says nothing of its merge with the others'.
+  const seen = commit === own ? work : { ...work, evidence: undefined };
   return {
-    result: { ...result, outcome: { kind: "built", work: await vetEvidence(git, work, commit, secrets) } },
+    result: { ...result, outcome: { kind: "built", work: await vetEvidence(git, seen, commit, secrets) } },
     change,
   };
 }

@@ -1,4 +1,4 @@
-import type { Expectation } from "../../../core/model/route.ts";
+import type { Expectation, Scope } from "../../../core/model/route.ts";
 import type { Task } from "../../../core/model/task.ts";
 import { renderHandoff, renderProofs } from "../../../core/routes/render.ts";
 import { fence } from "../../../core/text.ts";
@@ -16,6 +16,15 @@ const EXPECTED: Record<Expectation, string> = {
 const HAND_ON =
   "Later steps get your `summary`, and up to ten one-line `decisions`, `risks` and `evidence` each, if you give them.";
 
+function renderScope({ paths, except }: Scope): string {
+  return joinSections([
+    `Your component holds these paths, where \`.\` is the whole repository:\n${fence(paths.join("\n"))}`,
+    except.length > 0 &&
+      `These belong to others, but for a longer path of yours within them:\n${fence(except.join("\n"))}`,
+    "You may read any file. The loop refuses a change to one outside your component.",
+  ]);
+}
+
 /** What earlier steps handed on, and what is asked of this one. Empty outside a route. */
 export function renderRoute({ step, handoffs = [] }: Task): string {
   const earlier = handoffs.flatMap((handed) => [
@@ -27,7 +36,12 @@ export function renderRoute({ step, handoffs = [] }: Task): string {
     step &&
       section(
         `Your step: ${step.part ?? step.id}`,
-        joinSections([step.brief, step.expect && EXPECTED[step.expect], HAND_ON]),
+        joinSections([
+          step.brief,
+          step.scope && renderScope(step.scope),
+          step.expect && EXPECTED[step.expect],
+          HAND_ON,
+        ]),
       ),
   ]);
 }

@@ -1,0 +1,21 @@
+import type { Decision, Item } from "../item.ts";
+import type { Job } from "../model/ledger.ts";
+import type { PartOfStep, RouteStep } from "../model/route.ts";
+import { asReassigned } from "../steering/steps/standing.ts";
+import { keyOf, partsOf, recordOf } from "./progress.ts";
+
+/** Those that are neither over nor running. */
+export function unstartedParts(job: Job, step: RouteStep): PartOfStep[] {
+  const isOpen = (key: string) => !recordOf(job, key) && !job.claims.some((claim) => claim.step === key);
+  return partsOf(step, job).filter((part) => isOpen(keyOf(part.step)));
+}
+
+export function assign(item: Item, step: RouteStep, parts: PartOfStep[]): Decision {
+  return asReassigned(item, step.id, asPlanned(item, step, parts));
+}
+
+function asPlanned({ board, job }: Item, step: RouteStep, parts: PartOfStep[]): Decision {
+  if (!job.route) return { reason: "to-implement", start: parts.map(({ role }) => ({ role })) };
+  const start = job.attempts < board.config.maxAttempts ? parts : [];
+  return { reason: job.claims.length > 0 ? "step-running" : "to-step", detail: step.id, start };
+}
