@@ -69,3 +69,18 @@ scenario("check selects, fixes, reuses and stops steps, with no token", async ({
   expect(await check()).toEqual([1, "passed failed skipped skipped", "check --step test"]);
   expect(await check("--step", "tset")).toEqual([2, "", undefined]);
 });
+
+test("the loop reuses its own pass for the very same files and plan, and for no others", async () => {
+  const { perform, shells, bench } = await createBench({}, { checks: [{ name: "test", run: "true" }] });
+  const runsAfter = async (files) => {
+    const { evidence } = workOf(await perform({}, [edit(files)]));
+    expect(evidence?.checks).toEqual([{ name: "test", state: "passed" }]);
+    return shells.length;
+  };
+
+  expect(await runsAfter({ "a.txt": "1" })).toBe(1);
+  expect(await runsAfter({ "a.txt": "1" })).toBe(1);
+  expect(await runsAfter({ "a.txt": "2" })).toBe(2);
+  bench.config.checks = [{ name: "test", run: "true again" }];
+  expect(await runsAfter({ "a.txt": "2" })).toBe(3);
+});

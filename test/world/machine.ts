@@ -33,11 +33,11 @@ export async function startMachine(home, github, baseConfig) {
   const stops = [];
   const open = () => openLoop({ cwd: root, env });
 
-  async function start({ untilIdle = false, onEvent = (_) => {} } = {}) {
+  async function start({ untilIdle = false, sandbox = false, onEvent = (_) => {} } = {}) {
     const loop = await open();
     const abort = new AbortController();
     const events = [];
-    const finished = run(loop, await openWorker(loop, { sandbox: false }), {
+    const finished = run(loop, await openWorker(loop, { sandbox }), {
       untilIdle,
       signal: abort.signal,
       guard: () => guardAgain(loop),
@@ -80,8 +80,9 @@ export async function startMachine(home, github, baseConfig) {
     /** Runs the loop in the background until `stop`. */
     start,
     /** Runs the loop until it is idle. While it only waits for GitHub to settle, GitHub's clock runs fast. */
-    async settle() {
+    async settle({ sandbox = false } = {}) {
       const { finished } = await start({
+        sandbox,
         untilIdle: true,
         onEvent({ kind, plan }) {
           const waits = kind === "board" && plan.agents === 0 && plan.unsettled && plan.writes.length === 0;

@@ -10,6 +10,8 @@ import { openStdio } from "./stdio.ts";
 
 /** How long a program gets to save its conversation and report its cost. */
 const GRACE_MS = 3000;
+/** The sandbox's proxy waits for every host to hang up, which one may never do. Our exit ends that. */
+const CLOSE_MS = 3000;
 /** As a shell reports it. */
 const CANNOT_RUN = 127;
 
@@ -19,7 +21,7 @@ export async function runOrder(order: Order, stop: AbortSignal): Promise<Report>
   try {
     return { exitCode: await runTree(order, launch, marker, stop), refusedHosts: launch.refusedHosts };
   } finally {
-    await launch.close();
+    await Promise.race([launch.close(), delay(CLOSE_MS)]);
   }
 }
 

@@ -84,7 +84,7 @@ export function notesOn(item: PullItem): string[] {
     ...list("The fix changed files of the test that proves it", retouched),
     ...list("It changes files that only a person may merge", change.protectedFiles),
     ...(pull.checks.length === 0 && job.checkExcused
-      ? ["Nothing has tested this commit: `checkCommand` fails on it as on its base, and no CI ran."]
+      ? ["Nothing has tested this commit: a check fails on it as on its base, and no CI ran."]
       : []),
   ];
 }

@@ -1,5 +1,3 @@
-import { resolve } from "node:path";
-import { openSandbox } from "../../agents/sandbox.ts";
 import { verifyKnown } from "../../core/check-plan.ts";
 import { LoopError } from "../../core/errors.ts";
 import { workspaceOf } from "../../core/job.ts";
@@ -13,6 +11,7 @@ import type { Git } from "../../git/git.ts";
 import { readContents } from "../../git/working-files.ts";
 import { findWorktree, type Worktree } from "../../git/worktree.ts";
 import type { LocalLoop } from "../open-loop.ts";
+import { openProjectSandbox } from "../open-sandbox.ts";
 import { openTunnel } from "../stage/tunnel.ts";
 import type { Controls, Workshop } from "../task/bench.ts";
 import { findTouchedPreviews } from "./capture.ts";
@@ -34,7 +33,7 @@ export async function lookAtWork(
   number: ItemNumber,
   options: { sandbox: boolean; name?: string },
 ): Promise<Look> {
-  const { git, config, env } = loop;
+  const { git, config } = loop;
   const all = config.previews ?? [];
   if (all.length === 0)
     throw new LoopError("no-preview", "No preview is configured.", {
@@ -58,8 +57,7 @@ export async function lookAtWork(
   const baseHead = await fetchBase(git, job.change?.base ?? "HEAD", worktree ? [] : [after]);
   const sides = { before: (await findMergeBase(git, baseHead, after)) ?? baseHead, after };
 
-  const hiddenFiles = env.GITHUB_APP_PRIVATE_KEY_FILE ? [resolve(env.GITHUB_APP_PRIVATE_KEY_FILE)] : [];
-  const sandbox = openSandbox({ enabled: options.sandbox, config, env, hiddenFiles });
+  const sandbox = openProjectSandbox(loop, options.sandbox);
   await sandbox.verify();
   const workshop = { git, config, sandbox, stateDir: git.stateDir };
   const chosen = options.name

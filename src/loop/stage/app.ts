@@ -6,6 +6,7 @@ import { stripVTControlCharacters } from "node:util";
 import { Tail } from "../../agents/output.ts";
 
 const POLL_MS = 50;
+const DRAIN_MS = 500;
 const OUTPUT_QUOTED = 200;
 
 /** Resolves with the exit code, and a sentence for when it was unwelcome. Its output goes to stderr. */
@@ -23,7 +24,10 @@ export async function runShell(
       tail.push(chunk);
       process.stderr.write(chunk);
     });
-  const code: number = (await once(child, "close"))[0] ?? 1;
+  const closed = new Promise((resolve) => child.on("close", resolve));
+  const code: number = (await once(child, "exit"))[0] ?? 1;
+  // What it left in the background, such as a display server, holds the pipes open.
+  await Promise.race([closed, sleep(DRAIN_MS)]);
   const last = stripVTControlCharacters(tail.text).trim().replaceAll(process.cwd(), ".").split("\n");
   // Whole lines only: a cut could leave a part of a secret that no longer looks like one.
   const words = last.findLast((line) => /error|not found/i.test(line)) ?? last.at(-1) ?? "";

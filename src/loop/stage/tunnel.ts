@@ -26,16 +26,17 @@ export async function openTunnel(wantedPort: number | undefined) {
     for (const waiting of [visitors, spares]) waiting.shift();
     splice(visitor, spare);
   };
-  const serve = (accept: (socket: Socket) => void) =>
-    createServer({ allowHalfOpen: true }, (socket) => {
+  const serve = (allowHalfOpen: boolean, accept: (socket: Socket) => void) =>
+    createServer({ allowHalfOpen }, (socket) => {
       open.add(socket.on("error", () => {}).on("close", () => open.delete(socket)));
       accept(socket);
     });
   // A browser opens connections that it may never use, and those must not take the spare.
-  const front = serve((socket) =>
+  const front = serve(true, (socket) =>
     socket.once("readable", () => (socket.readableLength > 0 ? enqueue(visitors, socket) : socket.destroy())),
   );
-  const back = serve((socket) => enqueue(spares, socket));
+  // The sandbox does not finish closing while a spare stays half open.
+  const back = serve(false, (socket) => enqueue(spares, socket));
   return {
     port: await listenOnLoopback(front, wantedPort),
     tunnelPort: await listenOnLoopback(back),
