@@ -9,20 +9,22 @@ const VARIABLE = "REPO_AI_DASHBOARD_TOKEN";
 const USABLE = /^[!-~]{16,512}$/;
 
 /** The environment's token, or else the one kept in `dataDir`, which the first start makes. */
-export function readToken(dataDir: string, env: NodeJS.ProcessEnv): string {
+export function readToken(dataDir: string, env: NodeJS.ProcessEnv): { token: string; source: string } {
   const given = readSecret(env, VARIABLE);
   const file = join(dataDir, "dashboard-token");
   const token = given ?? readOrMake(dataDir, file);
-  if (USABLE.test(token)) return token;
+  const named = env[VARIABLE]?.trim() ? VARIABLE : env[`${VARIABLE}_FILE`];
+  const source = named || file;
+  if (USABLE.test(token)) return { token, source };
   const problem = "is not 16 to 512 ASCII characters without spaces";
-  throw new LoopError("bad-token", `The token in ${given === undefined ? file : VARIABLE} ${problem}.`, {
+  throw new LoopError("bad-token", `The token in ${source} ${problem}.`, {
     hint: given === undefined ? "Delete the file to get a new one." : "Make one: openssl rand -hex 24",
     usage: true,
   });
 }
 
 function readOrMake(dataDir: string, file: string): string {
-  mkdirSync(dataDir, { recursive: true });
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   try {
     writeFileSync(file, `${randomBytes(24).toString("base64url")}\n`, { flag: "wx", mode: 0o600 });
   } catch (error) {

@@ -25,6 +25,16 @@ export async function openProject({
   return { checkout, config: readConfig(checkout.root), env };
 }
 
+/** For a command that also runs outside any checkout. */
+export async function findProject(place: Place): Promise<Project | undefined> {
+  try {
+    return await openProject(place);
+  } catch (error) {
+    if (error instanceof LoopError && error.code === "no-checkout") return undefined;
+    throw error;
+  }
+}
+
 export interface RepositoryName {
   owner: string;
   name: string;

@@ -175,14 +175,14 @@ test("a trend adds repositories up by day, and has a point for each day", () => 
 });
 
 test("the token is made once, for the user alone, and the environment overrides it", ({ folder }) => {
-  const made = readToken(folder, {});
+  const made = readToken(folder, {}).token;
   expect(made).toHaveLength(32);
-  expect(readToken(folder, {})).toBe(made);
+  expect(readToken(folder, {}).token).toBe(made);
   expect(statSync(join(folder, "dashboard-token")).mode & 0o777).toBe(0o600);
 
   const file = join(folder, "secret");
   writeFileSync(file, `\uFEFF${TOKEN}\r\n`);
-  expect(readToken(folder, { REPO_AI_DASHBOARD_TOKEN_FILE: file })).toBe(TOKEN);
+  expect(readToken(folder, { REPO_AI_DASHBOARD_TOKEN_FILE: file })).toEqual({ token: TOKEN, source: file });
   expect(() => readToken(folder, { REPO_AI_DASHBOARD_TOKEN: "short" })).toThrow("16 to 512");
   expect(() => readToken(folder, { REPO_AI_DASHBOARD_TOKEN_FILE: `${file}s` })).toThrow("cannot be read");
   writeFileSync(file, "");

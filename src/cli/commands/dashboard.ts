@@ -31,7 +31,7 @@ export const dashboardCommand: Handler = async (invocation) => {
     { data: textOption(invocation, "data"), repos: textOption(invocation, "repos") },
     env,
   );
-  const token = readToken(folders.dataDir, env);
+  const { token, source } = readToken(folders.dataDir, env);
   const webhookSecret = readSecret(env, "REPO_AI_WEBHOOK_SECRET");
 
   stayLean();
@@ -73,7 +73,9 @@ export const dashboardCommand: Handler = async (invocation) => {
     const { url, link } = page;
     const empty =
       hub.tenants().length === 0 ? "\nAdd a repository there, or with `repo-ai repos add OWNER/NAME`." : "";
-    printOutput({ json: { url, link }, text: `The dashboard is at ${link}${empty}` }, json);
+    // Anything but a terminal may be a log, which more people read.
+    const where = process.stdout.isTTY ? link : `${url}\nIts token is in ${source}`;
+    printOutput({ json: { url, link }, text: `The dashboard is at ${where}${empty}` }, json);
     await stopped;
   } finally {
     // Workers hand in their last results through the server, so it closes last.

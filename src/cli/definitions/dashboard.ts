@@ -1,5 +1,6 @@
 import type { Definition } from "../command.ts";
 import { NO_SANDBOX } from "./running.ts";
+import { SERVICE } from "./service.ts";
 
 const repos = () => import("../commands/repos.ts");
 const DATA = { "--data <dir>": "the dashboard's folder (REPO_AI_DATA, or else ~/.local/share/repo-ai)" };
@@ -50,4 +51,5 @@ export const DASHBOARD: Definition[] = [
       },
     ],
   },
+  SERVICE,
 ];

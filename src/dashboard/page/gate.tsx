@@ -12,8 +12,8 @@ export function Gate() {
       <img src="page.svg" alt="" width="36" height="36" />
       <h1>This dashboard needs its token</h1>
       <p>
-        Open the link that <code>repo-ai dashboard</code> printed, or paste it here. This browser has no
-        token, or one that is no longer right.
+        This browser has no token, or one that is no longer right. Open the link that{" "}
+        <code>repo-ai dashboard</code> printed. In a service or a container, its log says where the token is.
       </p>
       <form class="row" onSubmit={enter}>
         <input name="token" type="password" aria-label="Link or token" placeholder="Link or token" required />
