@@ -7,7 +7,7 @@ import { startMachine } from "../test/world/machine.ts";
 export const LATENCY = 100;
 
 /** Changes one file or passes the review, at once. An issue about docs gets a docs change. */
-const INSTANT_AGENT = `task=$(cat)
+export const INSTANT_AGENT = `task=$(cat)
 case "$task" in
   *'"role":"review'*) echo '{"verdict":"pass","summary":"Fine.","usage":{"usd":0.01}}'; exit ;;
   *'"title":"Document'*) file=docs/$(basename "$PWD").md ;;

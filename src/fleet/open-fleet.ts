@@ -1,9 +1,12 @@
 import { hostname } from "node:os";
+import { join } from "node:path";
 import type { Hono } from "hono";
 import { LoopError } from "../core/errors.ts";
 import type { Millis } from "../core/model/basics.ts";
 import { SECOND } from "../core/time.ts";
 import { Depot } from "../loop/consign/depot.ts";
+import { pulseOf } from "../loop/consign/protocol.ts";
+import { Register } from "../loop/consign/register.ts";
 import { Roster } from "../loop/consign/roster.ts";
 import type { Workforce } from "../loop/hub/workforce.ts";
 import { openWorker } from "../loop/open-worker.ts";
@@ -23,6 +26,7 @@ interface Options {
 export async function openFleet({ env, dataDir, warn }: Options): Promise<Workforce & { app: Hono }> {
   const secret = readWorkerSecret(env);
   const stall = readStall(env);
+  const register = await Register.open(join(dataDir, "fleet"));
   const queues = new Queues(await connectRedis(readRedisUrl(env), warn));
   const listeners: (() => void)[] = [];
   const onChange = () => {
@@ -30,13 +34,19 @@ export async function openFleet({ env, dataDir, warn }: Options): Promise<Workfo
   };
   const roster = new Roster(`${hostname()} ${dataDir}`, onChange);
   const dispatcher = new Dispatcher({ roster, queues, stall, onChange, warn });
-  const slots = () => roster.members.reduce((sum, member) => sum + member.slots, 0);
+  // Workers that were there before this dashboard have all greeted it by then.
+  let knowsAll = false;
+  const greeted = setTimeout(() => {
+    knowsAll = true;
+    onChange();
+  }, 2 * pulseOf(stall));
   const reminder = setTimeout(() => {
-    if (slots() === 0) warn("No worker has connected, so no task starts. Start one with `repo-ai worker`.");
+    if (roster.members.length === 0)
+      warn("No worker has connected, so no task starts. Start one with `repo-ai worker`.");
   }, stall);
 
   return {
-    app: fleetRoutes({ secret, stall, roster, dispatcher }),
+    app: fleetRoutes({ secret, stall, roster, register, dispatcher }),
     async workerFor(loop) {
       const depot = new Depot(loop);
       const secrets = async () => [...(await loop.github.secrets()), secret];
@@ -45,13 +55,24 @@ export async function openFleet({ env, dataDir, warn }: Options): Promise<Workfo
       return {
         vet,
         run: async (task, controls) =>
-          dispatcher.run(new Assignment(depot, task, controls, { stall, secrets: await secrets() })),
+          register.find(task.id)?.result ??
+          dispatcher.run(
+            new Assignment(depot, task, controls, { stall, register, secrets: await secrets() }),
+          ),
+        estate: {
+          tasks: () =>
+            register.entries.flatMap(({ clone, task }) => (clone === loop.checkout.gitDir ? task : [])),
+          forget: (id) => register.forget(id),
+        },
       };
     },
-    slots,
+    slots: () => dispatcher.slots(),
+    takers: () =>
+      knowsAll || roster.staying.length > 0 ? roster.staying.map(({ takes }) => takes) : undefined,
     workers: () => dispatcher.workers(),
     onChange: (listener) => void listeners.push(listener),
     async close() {
+      clearTimeout(greeted);
       clearTimeout(reminder);
       dispatcher.close();
       await queues.close();

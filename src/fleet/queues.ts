@@ -20,12 +20,12 @@ export class Queues {
   }
 
   /** Adds the task unless the queue has it. Resolves to the reason, if BullMQ has given up on it. */
-  async offer(name: string, task: string): Promise<string | undefined> {
+  async offer(name: string, task: string, takers: number): Promise<string | undefined> {
     // Commands would pile up for as long as the outage lasts.
     if (this.#redis.status !== "ready") return undefined;
     const queue = this.#queue(name);
-    // BullMQ refuses an id that is all digits.
-    const jobId = `task-${task}`;
+    // A worker that is cut off from the dashboard alone keeps its job locked, so the next taker gets one of its own.
+    const jobId = `${task}-${takers}`;
     const job = await queue.getJob(jobId);
     if (!job) await queue.add("task", { task }, { ...JOB_OPTIONS, jobId });
     return job?.finishedOn ? job.failedReason : undefined;

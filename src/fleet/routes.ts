@@ -6,6 +6,7 @@ import { isTemporary, messageOf } from "../core/errors.ts";
 import type { Millis } from "../core/model/basics.ts";
 import { cutStart } from "../core/text.ts";
 import { isHello, isProgress, PROTOCOL, type Welcome } from "../loop/consign/protocol.ts";
+import { keyOf, type Register } from "../loop/consign/register.ts";
 import { relayFetch } from "../loop/consign/relay-git.ts";
 import type { Roster } from "../loop/consign/roster.ts";
 import { FILE_LIMITS, MEGABYTE } from "../loop/runners/artifacts.ts";
@@ -20,6 +21,7 @@ interface Parts {
   secret: string;
   stall: Millis;
   roster: Roster;
+  register: Register;
   dispatcher: Dispatcher;
 }
 
@@ -49,12 +51,15 @@ function workerRoutes({ secret, stall, roster, dispatcher }: Parts) {
     });
 }
 
-function taskRoutes({ dispatcher }: Parts) {
+function taskRoutes({ dispatcher, register }: Parts) {
+  /** A dashboard answers before its loops have taken up the tasks of the one before. */
+  const isAwaited = (c: Context) =>
+    register.entries.some(({ holder, result }) => !result && holder?.key === keyOf(passwordOf(c)));
   return new Hono<{ Variables: { held: Assignment } }>()
     .onError(explain)
     .use(async (c, next) => {
       const held = dispatcher.heldWith(passwordOf(c));
-      if (!held) return gone(c);
+      if (!held) return isAwaited(c) ? c.text("The task's repository is not running yet.", 503) : gone(c);
       c.set("held", held);
       return next();
     })
@@ -77,8 +82,7 @@ function taskRoutes({ dispatcher }: Parts) {
     .post("/progress", limit(2), async (c) => {
       const progress = await readJson(c);
       if (!isProgress(progress)) return c.text("This is not a task's progress.", 400);
-      c.var.held.hear(progress);
-      return c.json({ stop: c.var.held.stopping });
+      return c.json(c.var.held.hear(progress));
     })
     .post("/work", limit(UPLOAD_MEGABYTES), async (c) => {
       const { held } = c.var;
@@ -88,7 +92,7 @@ function taskRoutes({ dispatcher }: Parts) {
       if (!isStillHeld()) return gone(c);
       const result = await held.depot.receive(held, upload);
       if (!isStillHeld()) return gone(c);
-      if (result) held.deliver(result);
+      if (result) await held.deliver(result);
       return c.json({});
     });
 }

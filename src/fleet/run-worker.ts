@@ -37,33 +37,45 @@ export async function runWorker(options: WorkerOptions): Promise<number> {
   const secret = readWorkerSecret(env);
   const client = new Client(`${url}/fleet/workers`, secret);
   const hello: Hello = { protocol: PROTOCOL, instance: randomUUID(), id, slots, takes };
-  const station = openStation(options, [secret, new URL(redisUrl).password]);
+  const station = openStation(options, [secret, new URL(redisUrl).password].filter(Boolean));
   const redis = await connectRedis(redisUrl, warn);
   const shifts = new Set<Promise<unknown>>();
   let delivered = 0;
 
+  /** Resolves when the slot is free again, which is before the result has been delivered. */
   async function follow(hint: Hint, stall: number): Promise<void> {
     if (signal.aborted) return;
+    const given = await client
+      .json<Consignment>("take", { task: hint.task, instance: hello.instance })
+      .catch((error: unknown) => {
+        // The dashboard offers again whatever it still has.
+        if (isGone(error) || isTemporary(error)) return undefined;
+        warn(messageOf(error));
+        throw error;
+      });
+    if (given) await new Promise<void>((onIdle) => track(work(given, stall, onIdle).finally(onIdle)));
+  }
+
+  async function work(given: Consignment, stall: number, onIdle: () => void): Promise<void> {
+    const name = `${given.task.repository}#${given.task.issue.number} ${given.task.role}`;
+    log(`${name} started`);
     try {
-      const given = await client.json<Consignment>("take", { task: hint.task, instance: hello.instance });
-      const name = `${given.task.repository}#${given.task.issue.number} ${given.task.role}`;
-      log(`${name} started`);
-      log(`${name} ${(await new Shift({ ...station, stall }, given).run()).kind}`);
+      log(`${name} ${(await new Shift({ ...station, stall }, given).run(onIdle)).kind}`);
       delivered += 1;
     } catch (error) {
-      if (isGone(error)) return;
-      warn(messageOf(error));
-      throw error;
+      warn(`${name} was not delivered. ${messageOf(error)}`);
     }
+  }
+
+  function track(promise: Promise<void>): Promise<void> {
+    const tracked = promise.finally(() => shifts.delete(tracked));
+    shifts.add(tracked);
+    return tracked;
   }
 
   function listen({ queue, stall }: Welcome): Worker<Hint> {
     log(`${id} is taking tasks from ${new URL(url).origin}`);
-    const process = ({ data }: { data: Hint }) => {
-      const shift = follow(data, stall).finally(() => shifts.delete(shift));
-      shifts.add(shift);
-      return shift;
-    };
+    const process = ({ data }: { data: Hint }) => track(follow(data, stall));
     const timing = { lockDuration: stall, stalledInterval: stall / 2, maxStalledCount: 3 };
     // A lock that Redis has lost stops nothing: the dashboard says who holds a task.
     return new Worker<Hint>(queue, process, { connection: redis, concurrency: slots, ...timing }).on(
@@ -93,7 +105,7 @@ export async function runWorker(options: WorkerOptions): Promise<number> {
   } finally {
     await listening?.worker.pause(true);
     await client.json("hello", { ...hello, slots: 0 }, SECOND).catch(() => {});
-    await Promise.allSettled(shifts);
+    while (shifts.size > 0) await Promise.allSettled(shifts);
     await listening?.worker.close(true);
     redis.disconnect();
   }

@@ -65,9 +65,17 @@ export async function fetchBase(
   return head;
 }
 
-/** Only so that the next fetch is small. It does not matter who wins a race to write it. */
+/** The head of the branch as it was last fetched. It is fetched now if it never was. */
+export async function recallBase(git: Git, base: string): Promise<Sha> {
+  const { code, stdout } = await git.attempt(["rev-parse", "--quiet", "--verify", baseRef(base)]);
+  return code === 0 ? stdout.trim() : fetchBase(git, base);
+}
+
+const baseRef = (base: string) => `refs/ai-loop/bases/${encodeURIComponent(base)}`;
+
+/** It keeps the next fetch small. It does not matter who wins a race to write it. */
 export async function rememberBase(git: Git, base: string, head: Sha): Promise<void> {
-  await git.attempt(["update-ref", `refs/ai-loop/bases/${encodeURIComponent(base)}`, head]);
+  await git.attempt(["update-ref", baseRef(base), head]);
 }
 
 /** Where a commit left its base. A shallow clone is deepened if that lies beyond its history. */

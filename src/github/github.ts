@@ -28,6 +28,7 @@ import { StoredFile } from "./stored-file.ts";
 import type { Accounts } from "./transport/account.ts";
 import { findAddress } from "./transport/address.ts";
 import { connect } from "./transport/connect.ts";
+import { UNPACED } from "./write/pace.ts";
 import { Writer } from "./write/writer.ts";
 
 export interface GitHubOptions {
@@ -87,6 +88,8 @@ export interface GitHub {
   pausedUntil(): Millis | undefined;
   /** The same for repositories that share their limits. */
   account: string;
+  /** Whether writes are kept under github.com's secondary limits. An Enterprise Server may have none. */
+  isPaced: boolean;
   quotas(): Quota[];
   /** Everything on the board, or an error: never a part of it. */
   readIndex(options: { releaseGate: boolean; ciWorkflow?: string }): Promise<Index>;
@@ -133,7 +136,8 @@ export async function openGitHub({
   const cache = new Cache(cacheFile, stored);
   const context: Context = { repo, api, clock, cache, missingFields: new Set() };
   const poll = new Poll(context);
-  const writer = new Writer(context, pace, pause);
+  const isPaced = env.REPO_AI_WRITE_LIMITS !== "off";
+  const writer = new Writer(context, isPaced ? pace : UNPACED, pause);
 
   return {
     token: () => credential.token(),
@@ -143,6 +147,7 @@ export async function openGitHub({
     setClock: async () => void (await api.rest("GET /rate_limit", {}).catch(() => {})),
     pausedUntil: () => pause.until(),
     account: id,
+    isPaced,
     quotas: () => meter.quotas(),
     readIndex: (options) => readIndex(context, { ...options, fallbackLogin: env.REPO_AI_GH_LOGIN }),
     readDetails: (request) => readDetails(context, request),

@@ -73,6 +73,7 @@ async function readOutline(loop: Loop, ledger: Ledger): Promise<Snapshot> {
       expiresAt,
     })),
     orphanedClaims: [],
+    takers: loop.takers?.(),
   };
 }
 

@@ -43,14 +43,33 @@ export function isRenewalDue(claim: Claim, when: When): boolean {
   return claim.deadline - when.now < (2 / 3) * when.config.staleMinutes * MINUTE;
 }
 
+/** Makes a dead process's claims this one's, for tasks that have run on without it. */
+export function inheritClaims(
+  ledger: Ledger,
+  ids: string[],
+  { machine, process }: Owner,
+  when: When,
+): Ledger {
+  return changeClaims(ledger, ids, (claim) => ({
+    ...claim,
+    owner: { ...claim.owner, machine, process },
+    deadline: deadlineFrom(when),
+  }));
+}
+
 /** Even past its deadline: a laptop that wakes keeps its claims, unless another loop has reaped them. */
 export function renewClaims(ledger: Ledger, ids: string[], when: When): Ledger {
+  return changeClaims(ledger, ids, (claim) =>
+    isRenewalDue(claim, when) ? { ...claim, deadline: deadlineFrom(when) } : undefined,
+  );
+}
+
+function changeClaims(ledger: Ledger, ids: string[], change: (claim: Claim) => Claim | undefined): Ledger {
   return ids.reduce((current, id) => {
     const found = findClaim(current, id);
-    if (!found || !isRenewalDue(found.claim, when)) return current;
-    const claims = found.job.claims.map((claim) =>
-      claim.id === id ? { ...claim, deadline: deadlineFrom(when) } : claim,
-    );
+    const changed = found && change(found.claim);
+    if (!changed) return current;
+    const claims = found.job.claims.map((claim) => (claim.id === id ? changed : claim));
     return withJob(current, { ...found.job, claims });
   }, ledger);
 }

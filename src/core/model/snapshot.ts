@@ -64,4 +64,13 @@ export interface Snapshot {
   workspaces: Workspace[];
   /** Claims of a process on this machine that no longer runs. */
   orphanedClaims: string[];
+  /** Where a fleet runs the tasks: what each of its workers takes. */
+  takers?: Takes[];
+}
+
+/** An absent list means everything. */
+export interface Takes {
+  roles?: string[];
+  engines?: string[];
+  repositories?: string[];
 }

@@ -4,13 +4,14 @@ import type { Role } from "../model/basics.ts";
 import type { Config } from "../model/config.ts";
 import type { Pause } from "../model/ledger.ts";
 import type { Override } from "../model/steering.ts";
+import { renderNoTaker, suits } from "../sharing/staffing.ts";
 import { engineFor, overrideOf, roleOverride } from "../steering/engines.ts";
 import { pauseOn } from "../steering/pause.ts";
 import { directionsFor } from "../steering/state.ts";
 import { renderDeadline } from "../time.ts";
 
 /**
- * The engine that a task of this role gets, or the pause that keeps it from starting. An attempt's engine is
+ * The engine that a task of this role gets, or what keeps it from starting. An attempt's engine is
  * `forced`: it beats every other choice and has no fallback.
  */
 export function chooseEngine(
@@ -26,15 +27,26 @@ export function chooseEngine(
   const ordered = pauseOn(board, job.number, kindOf(first));
   if (ordered) return ordered;
   const rest = restOf(board, kindOf(first));
-  if (!rest) return { override: first };
+  if (!rest) return staffed(board, role, first);
 
   const fallbacks = rest.cause === "usage-limit" && !forced?.engine ? (config.fallbackEngines ?? []) : [];
   const fallback = fallbacks.find(({ kind }) => !restOf(board, kind) && !pauseOn(board, job.number, kind));
-  if (fallback) return { override: overrideOf(fallback) };
+  if (fallback) return staffed(board, role, overrideOf(fallback));
   return {
     reason: "engine-paused",
     detail: `Until ${renderDeadline(rest.until, board.now)}: ${rest.detail}`,
   };
+}
+
+/** A task that no worker takes is left unclaimed, so that it holds neither a slot nor money. */
+function staffed(
+  { config, snapshot }: Board,
+  role: Role,
+  override?: Override,
+): { override?: Override } | Decision {
+  const needs = { role, engine: engineFor(config, override).kind, repository: snapshot.repository.name };
+  const isTaken = snapshot.takers?.some((takes) => suits(takes, needs)) ?? true;
+  return isTaken ? { override } : { reason: "postponed", detail: renderNoTaker(needs) };
 }
 
 /** A model belongs to its engine. One that is named alone is the config's engine's, and means nothing to another. */

@@ -16,6 +16,10 @@ const BUCKETS: { kind: Kind; size: number; refill: number }[] = [
   { kind: "requests", size: 120, refill: MINUTE },
 ];
 
+export type Pacer = Pick<Pace, "restore" | "readyAt" | "take">;
+
+export const UNPACED: Pacer = { restore: async () => {}, readyAt: () => 0, take: async () => {} };
+
 /**
  * Token buckets under GitHub's secondary limits. A token comes back one whole period after it was taken, so
  * a full burst is allowed and yet no period holds more than a bucket's size.

@@ -10,7 +10,7 @@ import type { Pause } from "../transport/pause.ts";
 import { checkMerge } from "./check-merge.ts";
 import { labelsOf, readMissingIds } from "./ids.ts";
 import { deferredBy, outcomeOfFailure } from "./outcomes.ts";
-import type { Pace } from "./pace.ts";
+import type { Pacer } from "./pace.ts";
 import { sendBatch } from "./send-batch.ts";
 
 const CONTENT: ApiAction["kind"][] = ["create-comment", "create-issue", "create-pull", "post-review"];
@@ -23,11 +23,11 @@ const MOST_CONTENT = 6;
 /** Makes writes in order, one request at a time, and never a second time. */
 export class Writer {
   readonly #context: Context;
-  readonly #pace: Pace;
+  readonly #pace: Pacer;
   readonly #pause: Pause;
   readonly #serial = new Gate(1);
 
-  constructor(context: Context, pace: Pace, pause: Pause) {
+  constructor(context: Context, pace: Pacer, pause: Pause) {
     this.#context = context;
     this.#pace = pace;
     this.#pause = pause;

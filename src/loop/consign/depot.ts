@@ -7,7 +7,7 @@ import { isBuilder } from "../../core/roles.ts";
 import { writeBundle } from "../../git/bundle.ts";
 import { adoptSave, dropSave } from "../../git/carried-saves.ts";
 import { fetchBase } from "../../git/fetch.ts";
-import { listSaves, readSaveNotes } from "../../git/saves.ts";
+import { listSaves } from "../../git/saves.ts";
 import { withTemporaryFolder } from "../../git/temporary-folder.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import { readInstructions } from "../open-worker.ts";
@@ -87,7 +87,7 @@ export class Depot {
   /** A save that was made for another head is of no use to this task. */
   async #findSave({ role, workspace, head }: Task): Promise<Sha | undefined> {
     const { git } = this.loop;
-    const [save] = !isBuilder(role) ? [] : await listSaves(git, workspace);
-    return save && (await readSaveNotes(git, save)).progress?.head === head ? save.commit : undefined;
+    const [save] = isBuilder(role) ? await listSaves(git, workspace) : [];
+    return save && save.notes.progress?.head === head ? save.commit : undefined;
   }
 }

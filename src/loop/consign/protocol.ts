@@ -1,12 +1,10 @@
 import type { Millis, Sha } from "../../core/model/basics.ts";
 import type { Config } from "../../core/model/config.ts";
+import type { Takes } from "../../core/model/snapshot.ts";
 import type { Task } from "../../core/model/task.ts";
-import type { WorkerStatus } from "../hub/workforce.ts";
 
 /** Raised whenever a worker and a dashboard of different versions could misread each other. */
-export const PROTOCOL = 1;
-
-export type Takes = WorkerStatus["takes"];
+export const PROTOCOL = 2;
 
 /** A worker's sign of life. `instance` tells apart two processes of one name. */
 export interface Hello {
@@ -44,9 +42,21 @@ export interface Consignment {
 }
 
 export interface Progress {
+  /** The entries of the worker's log whose numbers are above `after`, up to `upTo`. */
   log: string[];
+  after: number;
+  upTo: number;
   activity: string[];
 }
+
+export interface Heard {
+  stop: boolean;
+  /** The number of the last entry that the dashboard has. A new dashboard has none. */
+  logged: number;
+}
+
+/** Of the lines in one `Progress`. */
+export const ACTIVITY_KEPT = 50;
 
 /** How often each side is heard from. */
 export const pulseOf = (stall: Millis): Millis => stall / 15;
@@ -58,8 +68,8 @@ export function isHello(value: unknown): value is Hello {
 }
 
 export function isProgress(value: unknown): value is Progress {
-  const { log, activity }: Partial<Progress> = Object(value);
-  return isTexts(log) && isTexts(activity);
+  const { log, after, upTo, activity }: Partial<Progress> = Object(value);
+  return isTexts(log) && isTexts(activity) && [after, upTo].every(Number.isSafeInteger);
 }
 
 export function isName(value: unknown): value is string {

@@ -1,13 +1,7 @@
 import type { Millis } from "../../core/model/basics.ts";
+import { type Needs, suits } from "../../core/sharing/staffing.ts";
 import { hashText } from "../../git/hash-text.ts";
 import type { Hello } from "./protocol.ts";
-
-/** What a task asks of a worker. */
-export interface Needs {
-  role: string;
-  engine: string;
-  repository: string;
-}
 
 export interface Member extends Hello {
   seenAt: Millis;
@@ -30,15 +24,11 @@ export class Roster {
     return [...this.#members.values()];
   }
 
-  find(instance: string): Member | undefined {
-    return this.#members.get(instance);
-  }
-
   greet({ protocol, instance, id, slots, takes: { roles, engines, repositories } }: Hello): Member {
     const takes = { roles, engines, repositories };
     const queue = `repo-ai-${hashText(JSON.stringify([this.#dashboard, takes])).slice(0, 16)}`;
     const member = { protocol, instance, id, slots, takes, queue, seenAt: Date.now() };
-    const before = this.find(instance);
+    const before = this.#members.get(instance);
     this.#members.set(instance, member);
     if (before?.slots !== slots) this.#onChange();
     return member;
@@ -50,18 +40,12 @@ export class Roster {
     if (silent.length > 0) this.#onChange();
   }
 
-  queuesFor(needs: Needs): string[] {
-    return [...new Set(this.members.filter((member) => suits(member, needs)).map(({ queue }) => queue))];
+  /** A worker that is leaving says that it has no slots. */
+  get staying(): Member[] {
+    return this.members.filter(({ slots }) => slots > 0);
   }
-}
 
-export function suits({ slots, takes }: Hello, { role, engine, repository }: Needs): boolean {
-  const allows = (list: string[] | undefined, name: string) =>
-    list?.some((entry) => entry.toLowerCase() === name.toLowerCase()) ?? true;
-  return (
-    slots > 0 &&
-    allows(takes.roles, role) &&
-    allows(takes.engines, engine) &&
-    allows(takes.repositories, repository)
-  );
+  suitedTo(needs: Needs): Member[] {
+    return this.staying.filter(({ takes }) => suits(takes, needs));
+  }
 }

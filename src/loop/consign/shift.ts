@@ -7,6 +7,7 @@ import type { Millis, Sha } from "../../core/model/basics.ts";
 import type { Check } from "../../core/model/board.ts";
 import type { Outcome, Result } from "../../core/model/task.ts";
 import { isBuilder } from "../../core/roles.ts";
+import { roleOverride } from "../../core/steering/engines.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { importBundle } from "../../git/bundle.ts";
 import { listFolder } from "../../git/files.ts";
@@ -21,7 +22,7 @@ import { packWork } from "../runners/pack-work.ts";
 import { fetchPublished } from "../runners/receive-result.ts";
 import { restoreCarried } from "../runners/resume-work.ts";
 import { boundResult } from "../task/bound-result.ts";
-import { Client } from "./client.ts";
+import { Client, isGone } from "./client.ts";
 import { type Consignment, pulseOf } from "./protocol.ts";
 import { repeat } from "./repeat.ts";
 import { Uplink } from "./uplink.ts";
@@ -64,17 +65,18 @@ export class Shift {
     this.#secrets = [...station.secrets, given.pass, ...modelSecrets(given.config, env)];
   }
 
-  async run(): Promise<Outcome> {
+  /** `onIdle` is called once only the delivery is left. */
+  async run(onIdle: () => void): Promise<Outcome> {
     const { yard, stall } = this.#station;
     const { repository, role, workspace, id } = this.#given.task;
     const stopSending = repeat(pulseOf(stall), () => this.#uplink.send());
     // A task that was called off may still be saving its work in the same workspace.
-    const place = `${repository} ${!isBuilder(role) ? id : workspace}`;
+    const place = `${repository} ${isBuilder(role) ? workspace : id}`;
     return yard
       .inTurn(place, async () => {
         const result = await this.#perform().catch((error: unknown) => this.#postponed(error));
-        await this.#uplink.send();
-        const outcome = await this.#upload(result);
+        onIdle();
+        const outcome = await this.#deliver(result);
         // The dashboard has the work now, and the next task may go to any worker.
         if (isBuilder(role)) await removeWorkspace(this.#git, workspace).catch(() => {});
         return outcome;
@@ -87,8 +89,9 @@ export class Shift {
     const { task, config, trusted } = this.#given;
     await yard.update(this.#git, trusted);
     const worker = await this.#openWorker();
-    const settings = JSON.stringify([task.repository, config, task.override]);
-    if (!verified.has(settings)) await worker.verify(task);
+    const override = task.override ?? roleOverride(config, task.role);
+    const settings = JSON.stringify([task.repository, config, override]);
+    if (!verified.has(settings)) await worker.verify({ override });
     verified.add(settings);
     await this.#resume(worker);
     const stopSaving = repeat(stall, () => this.#checkpoint().catch(() => {}));
@@ -132,12 +135,24 @@ export class Shift {
   /** So that a worker that dies takes little with it. Until the agent has its prompt, the files are the loop's. */
   async #checkpoint(): Promise<void> {
     const { role, workspace } = this.#given.task;
-    const worktree = !isBuilder(role) ? undefined : await findWorktree(this.#git, workspace);
+    const worktree = isBuilder(role) && (await findWorktree(this.#git, workspace));
     if (!worktree || !(await readNotes(worktree))?.progress?.promptHash) return;
     const save = await saveWork(this.#git, worktree);
     if (!save || save.tree === this.#sentTree) return;
     await this.#upload();
     this.#sentTree = save.tree;
+  }
+
+  /** Work that the dashboard will not take still has its spend counted, and stays here. */
+  async #deliver(result: Result): Promise<Outcome> {
+    try {
+      return await this.#upload(result);
+    } catch (error) {
+      if (isTemporary(error) || isGone(error)) throw error;
+      const detail = `The work could not be delivered. ${messageOf(error)}`;
+      await this.#send(new FormData(), { ...result, outcome: { kind: "failed", detail } });
+      throw error;
+    }
   }
 
   /** Sends the newest save, and the result with its commit if there is one. All are scanned before they leave. */
@@ -148,19 +163,21 @@ export class Shift {
     return withTemporaryFolder(this.#git, async (folder) => {
       const pack = () =>
         packWork(this.#git, { task, outcome: given, secrets }, async (file) => join(folder, file));
-      const outcome = !isBuilder(task.role)
-        ? given
-        : await this.#persist(pack).catch((error: unknown) => this.#postponed(error).outcome);
+      const outcome = isBuilder(task.role) ? await this.#persist(pack) : given;
       const form = new FormData();
       for (const file of await listFolder(folder))
         form.set(file, new Blob([await readFile(join(folder, file))]));
-      if (result)
-        form.set(
-          "result.json",
-          new Blob([JSON.stringify(await boundResult({ ...result, outcome }, secrets))]),
-        );
-      await this.#persist(() => this.#client.send("work", form));
+      await this.#send(form, result && { ...result, outcome });
       return outcome;
+    });
+  }
+
+  async #send(form: FormData, result: Result | undefined): Promise<void> {
+    if (result) form.set("result.json", new Blob([JSON.stringify(await boundResult(result, this.#secrets))]));
+    await this.#persist(async () => {
+      // The result closes the log.
+      await this.#uplink.send();
+      await this.#client.send("work", form);
     });
   }
 
@@ -170,7 +187,7 @@ export class Shift {
       try {
         return await attempt();
       } catch (error) {
-        if (!isTemporary(error) || this.#uplink.signal.aborted || this.#station.signal.aborted) throw error;
+        if (!isTemporary(error) || this.#uplink.isDisowned || this.#station.signal.aborted) throw error;
         await sleep(pulseOf(this.#station.stall));
       }
     }

@@ -3,10 +3,15 @@ import type { Task } from "../../core/model/task.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { readLogs } from "../task/read-logs.ts";
 import { type Client, isGone } from "./client.ts";
-import type { Progress } from "./protocol.ts";
+import { ACTIVITY_KEPT, type Heard, type Progress } from "./protocol.ts";
+
+/** In stall times. A dashboard that restarts is back by then. Otherwise the task may be another worker's. */
+const LONGEST_ALONE = 10;
 
 /** Sends a task's log and activity as they grow. The answers say whether the task is still wanted. */
 export class Uplink {
+  /** The dashboard has said that the task is not this worker's. */
+  isDisowned = false;
   readonly #client: Client;
   readonly #checkout: Checkout;
   readonly #task: Task;
@@ -28,30 +33,30 @@ export class Uplink {
     return this.#stop.signal;
   }
 
-  /** By then the task is another worker's, and an agent here would spend money for nothing. */
-  get isCutOff(): boolean {
-    return Date.now() - this.#heardAt > 2 * this.#stall;
-  }
-
   note(line: string): void {
     this.#activity.push(line);
   }
 
   async send(): Promise<void> {
+    const after = this.#sent;
     try {
       const entries = (await readLogs(this.#checkout, this.#task.issue.number)).filter(
-        ({ task, index, at }) => task === this.#task.id && index > this.#sent && at >= this.#since,
+        ({ task, index, at }) => task === this.#task.id && index > after && at >= this.#since,
       );
       const progress: Progress = {
         log: entries.map(({ text }) => text),
-        activity: this.#activity.splice(0).slice(-50),
+        after,
+        upTo: entries.at(-1)?.index ?? after,
+        activity: this.#activity.splice(0).slice(-ACTIVITY_KEPT),
       };
-      const { stop } = await this.#client.json<{ stop: boolean }>("progress", progress, this.#stall);
+      const { stop, logged } = await this.#client.json<Heard>("progress", progress, this.#stall);
       this.#heardAt = Date.now();
-      this.#sent = entries.at(-1)?.index ?? this.#sent;
+      this.#sent = logged;
       if (stop) this.#stop.abort();
+      if (logged < after) await this.send();
     } catch (error) {
-      if (isGone(error) || this.isCutOff) this.#stop.abort();
+      this.isDisowned ||= isGone(error);
+      if (this.isDisowned || Date.now() - this.#heardAt > LONGEST_ALONE * this.#stall) this.#stop.abort();
     }
   }
 }

@@ -26,7 +26,7 @@ export class LiveLoop implements Worker {
     worker: Worker,
     means: { load: () => Promise<Loaded>; workforce: Workforce; onUnusable: (error: unknown) => void },
   ) {
-    this.loop = { ...loop };
+    this.loop = { ...loop, takers: means.workforce.takers };
     this.warnings = warnings;
     this.#head = head;
     this.#worker = worker;
@@ -37,6 +37,10 @@ export class LiveLoop implements Worker {
 
   run: Worker["run"] = (...args) => this.#worker.run(...args);
   vet: Worker["vet"] = (...args) => this.#worker.vet(...args);
+
+  get estate(): Worker["estate"] {
+    return this.#worker.estate;
+  }
 
   /** Resolves to whether the branch had moved. */
   async follow(head: Sha): Promise<boolean> {

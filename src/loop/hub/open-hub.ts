@@ -81,7 +81,11 @@ export async function openHub(options: HubOptions): Promise<Hub> {
   follow();
   // Unlike `watch`, this survives the file's replacement, and works on every kind of volume.
   watchFile(join(dataDir, LIST_FILE), { interval: SECOND / 2 }, onListChange);
+  let takers: string | undefined;
   workforce.onChange(() => {
+    const before = takers;
+    takers = JSON.stringify(workforce.takers?.());
+    if (takers !== before) for (const tenancy of tenancies.values()) tenancy.wake();
     commons.seats.offer();
     emit({ repository: "" });
   });

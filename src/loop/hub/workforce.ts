@@ -1,4 +1,5 @@
 import type { Millis } from "../../core/model/basics.ts";
+import type { Takes } from "../../core/model/snapshot.ts";
 import type { Task } from "../../core/model/task.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { Worker } from "../run/crew.ts";
@@ -6,8 +7,7 @@ import type { Worker } from "../run/crew.ts";
 export interface WorkerStatus {
   id: string;
   slots: number;
-  /** What it takes. An absent list means everything. */
-  takes: { roles?: string[]; engines?: string[]; repositories?: string[] };
+  takes: Takes;
   tasks: Pick<Task, "id" | "repository" | "role">[];
   seenAt: Millis;
 }
@@ -19,7 +19,9 @@ export interface Workforce {
   /** How many tasks can run at once, over all repositories. */
   slots(): number;
   workers(): WorkerStatus[];
-  /** The listener is called when `slots` or `workers` has changed. */
+  /** Absent where every task can be run. */
+  takers?: () => Takes[] | undefined;
+  /** The listener is called when `slots`, `workers` or `takers` has changed. */
   onChange(listener: () => void): void;
   close(): Promise<void>;
 }

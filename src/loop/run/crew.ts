@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isTemporary } from "../../core/errors.ts";
-import { findClaim } from "../../core/ledger/claims.ts";
+import { findClaim, inheritClaims } from "../../core/ledger/claims.ts";
 import type { Millis } from "../../core/model/basics.ts";
 import type { Ledger } from "../../core/model/ledger.ts";
 import type { Result, Task } from "../../core/model/task.ts";
@@ -13,6 +13,15 @@ import type { RunEvent } from "./events.ts";
 export interface Worker {
   run(task: Task, options: { signal: AbortSignal; onActivity(line: string): void }): Promise<Result>;
   vet: Vet;
+  /** For a worker whose tasks go on when their loop has died. */
+  estate?: Estate;
+}
+
+export interface Estate {
+  /** Tasks that an earlier loop began and never reported. `run` takes each up where it stands. */
+  tasks(): Task[];
+  /** The ledger has this task's result. */
+  forget(id: string): Promise<void>;
 }
 
 /** How long a commit that cannot be published holds its claim, while the ledger itself can be written. */
@@ -62,6 +71,21 @@ export class Crew {
     this.#running.set(task.id, { task, abort, done });
   }
 
+  /** It must come before the board is read, which would take their claims for orphans. */
+  async inherit(): Promise<void> {
+    const { ledger, github, config, owner } = this.#loop;
+    const tasks = this.#worker.estate?.tasks().filter(({ id }) => !this.#running.has(id)) ?? [];
+    if (tasks.length === 0) return;
+    const ids = tasks.map(({ id }) => id);
+    await ledger.read();
+    await ledger.swap((current) => ({
+      ledger: inheritClaims(current, ids, owner, { now: github.now(), config }),
+    }));
+    for (const task of tasks) this.start(task);
+    // Those that have lost their claims still have spend to settle.
+    this.stopUnclaimed();
+  }
+
   stop(id: string): void {
     this.#running.get(id)?.abort.abort();
   }
@@ -106,7 +130,9 @@ export class Crew {
       signal,
       onActivity: (line) => onEvent({ kind: "activity", task, line }),
     });
-    onEvent({ kind: "finished", task, ...(await this.#report(result)) });
+    const reported = await this.#report(result);
+    await this.#worker.estate?.forget(task.id);
+    onEvent({ kind: "finished", task, ...reported });
   }
 
   /** A result has been paid for, so an outage is waited out rather than the task run again. */

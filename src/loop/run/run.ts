@@ -143,6 +143,7 @@ class Scheduler {
     const loop = this.#loop;
     const { onEvent, guard, signal, host } = this.#options;
     await guard();
+    await this.#crew.inherit();
     // Counted before the reading: a task that ends meanwhile calls for another.
     const busy = this.#crew.tasks.length;
     let observed = await observe(loop, tick);

@@ -12,7 +12,7 @@ export const resultArtifact = ({ id }: Ticket) => `repo-ai-result-${id}`;
 
 export const MEGABYTE = 1024 * 1024;
 /** In megabytes. */
-export const FILE_LIMITS = { "result.json": 1, "work.bundle": 50, "save.bundle": 50 };
+export const FILE_LIMITS = { "result.json": 1, "work.bundle": 50, "save.bundle": 50, "gallery.bundle": 50 };
 export type ResultFile = keyof typeof FILE_LIMITS;
 
 /** The files that pass between jobs: a folder for each artifact. Nothing read from them is trusted. */

@@ -3,11 +3,13 @@ import type { Outcome, Task } from "../../core/model/task.ts";
 import { writeBundle } from "../../git/bundle.ts";
 import { flattenSave } from "../../git/carried-saves.ts";
 import { listNewFiles } from "../../git/diff.ts";
-import { fetchBase } from "../../git/fetch.ts";
+import { recallBase } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
 import { listSaves, readSaveNotes, type Save } from "../../git/saves.ts";
+import { packGallery } from "../evidence/carry-gallery.ts";
 import { screenCommits } from "../task/screen-commits.ts";
 import { redact } from "../task/secrets.ts";
+import type { ResultFile } from "./artifacts.ts";
 
 interface Finished {
   task: Task;
@@ -15,22 +17,30 @@ interface Finished {
   secrets: string[];
 }
 
-/** Bundles a builder's commit and its save, as far as they may be seen. Returns the outcome to report. */
+/** Bundles a builder's commit, its screenshots and its save, as far as they may be seen. Returns the outcome to report. */
 export async function packWork(
   git: Git,
   { task, outcome: given, secrets }: Finished,
-  place: (file: "work.bundle" | "save.bundle") => Promise<string>,
+  place: (file: ResultFile) => Promise<string>,
 ): Promise<Outcome> {
   const [save] = await listSaves(git, task.workspace);
   if (!save && given.kind !== "built") return given;
-  const published = [await fetchBase(git, task.base), ...(task.head ? [task.head] : [])];
+  const published = [await recallBase(git, task.base), ...(task.head ? [task.head] : [])];
   const screen = (commit: Sha) => screenCommits(git, commit, published, secrets);
 
   let outcome = given;
   if (given.kind === "built") {
     const refusal = await screen(given.work.commit);
     if (refusal) outcome = { kind: "stopped", ...refusal };
-    else await writeBundle(git, await place("work.bundle"), given.work.commit, published);
+    else {
+      await writeBundle(git, await place("work.bundle"), given.work.commit, published);
+      // The images of approved work were taken by an earlier task, and went with that one.
+      if (given.work.commit !== task.approvedWork?.commit)
+        outcome = {
+          ...given,
+          work: await packGallery(git, given.work, secrets, () => place("gallery.bundle")),
+        };
+    }
   }
   if (!save) return outcome;
 

@@ -6,6 +6,7 @@ import { NO_USAGE } from "../../core/usage.ts";
 import { importBundle } from "../../git/bundle.ts";
 import { fetchBase, fetchCommits } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
+import { receiveGallery } from "../evidence/carry-gallery.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { Artifacts } from "./artifacts.ts";
 import type { Ticket } from "./ticket.ts";
@@ -28,6 +29,7 @@ export async function receiveResult(
       if (!bundle)
         return { ...identity, usage, outcome: failed("The result names a commit, but has no bundle.") };
       await importBundle(loop.git, bundle, outcome.work.commit);
+      await receiveGallery(loop.git, outcome.work, () => artifacts.find(ticket, "gallery.bundle"));
     }
     return { ...identity, usage, outcome };
   } catch (error) {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { keptUnder } from "../../core/attempts/workspaces.ts";
 import { isTemporary, LoopError, messageOf } from "../../core/errors.ts";
 import { findClaim } from "../../core/ledger/claims.ts";
 import type { Job } from "../../core/model/ledger.ts";
@@ -30,7 +31,10 @@ export async function reportRound(
     reports.push({ ticket, ...reported });
   }
   const { jobs } = runner.loop.ledger.last();
-  const published = reports.flatMap((one) => (isPublished(one) && jobs[one.ticket.number]?.branch) || []);
+  const published = reports.filter(isPublished).flatMap(({ ticket }) => {
+    const job = jobs[ticket.number];
+    return job ? nameOf(ticket, job) : [];
+  });
   await pruneKeptWork(runner, published).catch((error: unknown) => runner.warn(messageOf(error)));
   return reports;
 }
@@ -58,7 +62,8 @@ async function reportTicket(runner: Runner, ticket: Ticket, artifacts: Artifacts
   const keep = async () => {
     try {
       const bundle = builds && (await artifacts.find(ticket, "save.bundle"));
-      if (bundle) await persist(runner, () => keepWork(runner, { bundle, branch: job.branch, published }));
+      if (bundle)
+        await persist(runner, () => keepWork(runner, { bundle, branch: nameOf(ticket, job), published }));
     } catch (error) {
       runner.warn(`The unpublished work on #${ticket.number} is only in its artifact. ${messageOf(error)}`);
     }
@@ -86,6 +91,7 @@ async function persist<T>({ warn, signal }: Runner, attempt: () => Promise<T>): 
   return attempt();
 }
 
+const nameOf = ({ kept }: Ticket, { branch }: Job) => keptUnder({ branch, workspace: kept });
 const baseOf = (job: Job) => job.change?.base ?? "HEAD";
 
 function isPublished(reported: Reported | TicketReport): boolean {

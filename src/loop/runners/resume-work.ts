@@ -1,3 +1,4 @@
+import { keptUnder } from "../../core/attempts/workspaces.ts";
 import { isTemporary, messageOf } from "../../core/errors.ts";
 import type { Sha } from "../../core/model/basics.ts";
 import type { Task } from "../../core/model/task.ts";
@@ -13,7 +14,7 @@ import type { Runner } from "./open-runner.ts";
 /** Puts what an earlier runner left unpublished into the task's workspace, where the task will find it. */
 export async function resumeWork({ loop: { git }, worker, log, warn }: Runner, task: Task): Promise<void> {
   if (!isBuilder(task.role)) return;
-  const remote = (await listRemoteSaves(git)).find(({ branch }) => branch === task.branch);
+  const remote = (await listRemoteSaves(git)).find(({ branch }) => branch === keptUnder(task));
   if (!remote) return;
   try {
     await fetchBase(git, task.base, task.head ? [task.head] : []);

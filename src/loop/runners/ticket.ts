@@ -1,3 +1,4 @@
+import { keptUnder } from "../../core/attempts/workspaces.ts";
 import { LoopError } from "../../core/errors.ts";
 import type { ItemNumber, Role, Sha } from "../../core/model/basics.ts";
 import type { Task } from "../../core/model/task.ts";
@@ -14,13 +15,16 @@ export interface Ticket {
   number: ItemNumber;
   role: Role;
   head?: Sha;
+  /** The name that its unfinished work is kept under, where that is not the work branch's. */
+  kept?: string;
   /** Of the task, which travels as an artifact: any job can replace one of those. */
   digest: string;
 }
 
 export function ticketFor(task: Task): Ticket {
   const { id, issue, role, head } = task;
-  return { id, number: issue.number, role, head, digest: hashText(JSON.stringify(task)) };
+  const kept = keptUnder(task) === task.branch ? undefined : keptUnder(task);
+  return { id, number: issue.number, role, head, kept, digest: hashText(JSON.stringify(task)) };
 }
 
 /** One ticket, or an array of them. */
@@ -35,7 +39,7 @@ export function parseTickets(text: string): Ticket[] {
 
 /** The id names files. The role and the head are only ever compared with the ledger's. */
 function isTicket(value: unknown): value is Ticket {
-  const { id, number, role, digest }: Partial<Record<string, unknown>> = Object(value);
+  const { id, number, role, kept = "", digest }: Partial<Record<string, unknown>> = Object(value);
   const texts = [id, role, digest].every((text) => typeof text === "string" && /^[\w-]+$/.test(text));
-  return texts && Number.isSafeInteger(number);
+  return texts && typeof kept === "string" && Number.isSafeInteger(number);
 }

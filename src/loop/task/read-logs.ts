@@ -14,7 +14,7 @@ export interface LogEntry {
   text: string;
 }
 
-const FILE_NAME = /^(\d+)-(implement|fix|resolve-conflicts|review-[a-z]+)-([\w-]+)\.log$/;
+const FILE_NAME = /^(\d+)-([a-z][a-z0-9-]*)-(\w+)\.log$/;
 const ENTRY_START = /^(\d{4}-\d\d-\d\dT[\d:.]{12}Z) \[(\d+)\] /;
 
 /** What this machine logged of an issue's tasks, oldest first. */
