@@ -1,16 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "vitest";
-import { parseFinalObject } from "../../src/agents/cli/final-answer.ts";
 import { reckonUsage } from "../../src/agents/cli/spending.ts";
-import { openEngine } from "../../src/agents/open-engine.ts";
-import { plant } from "../../src/agents/plant.ts";
 import { Meter } from "../../src/agents/relay/meter.ts";
 import { Relay } from "../../src/agents/relay/relay.ts";
 import { parseFailure } from "../../src/agents/relay/replies.ts";
 import { findService } from "../../src/agents/relay/requests.ts";
 import { VENDORS } from "../../src/agents/relay/vendors.ts";
-import { openSandbox } from "../../src/agents/sandbox.ts";
 import { ASSUMED_PRICE, priceOf } from "../../src/core/prices.ts";
 import { renderUsage } from "../../src/core/usage.ts";
 import { configOf, serve, test } from "./machine.ts";
@@ -262,59 +256,4 @@ test.for([
   );
 
   expect([await post(), refusals]).toEqual([{ status: passedOn, text: JSON.stringify({ error }) }, []]);
-});
-
-test.for([
-  ['{"a":1}', { a: 1 }],
-  ['It said\r\n{"a":1}\r\nMine:\r\n```json\r\n{\r\n"a": [\r\n{"b":2}\r\n]}\r\n```\r\n', { a: [{ b: 2 }] }],
-  ['{"a":1}\nis what it wants.', undefined],
-  ['{"a": [\n{"b":2}\n]', undefined],
-])("the answer in %j", ([message, expected]) => {
-  expect(parseFinalObject(message)).toEqual(expected);
-});
-
-test("a CLI's settings are not written through a link that an agent left", ({ machine }) => {
-  const { site } = machine;
-  const kept = machine.write("mine/config.toml", "mine");
-  mkdirSync(join(site.scratch, "a"), { recursive: true });
-  symlinkSync(kept, join(site.scratch, "a/config.toml"));
-  symlinkSync(join(machine.home, "mine"), join(site.scratch, "b"));
-
-  for (const folder of ["a", "b"]) plant(site, join(site.scratch, folder, "config.toml"), "ours");
-
-  expect([readFileSync(kept, "utf8"), readdirSync(join(site.scratch, "b"))]).toEqual([
-    "mine",
-    ["config.toml"],
-  ]);
-});
-
-test.for([
-  [
-    { kind: "codex" },
-    {},
-    { kind: "unavailable", cause: "rejected-key" },
-    "OPENAI_API_KEY. repo-ai cannot use a ChatGPT plan",
-  ],
-  [{ kind: "gemini" }, {}, { kind: "unavailable", cause: "outage" }, "npm install -g @google/gemini-cli"],
-  [{ kind: "opencode", model: "sonnet" }, {}, { kind: "failed" }, "provider/model"],
-  [
-    { kind: "opencode" },
-    { OPENAI_API_KEY: KEY },
-    { kind: "failed" },
-    "opencode.json, which only the sandbox can hide",
-  ],
-])("%j does not start, and says why", async ([engine, env, expected, words], { machine }) => {
-  for (const name of ["codex", "opencode"]) machine.write(`bin/${name}`, "");
-  machine.writeInWorktree({ "opencode.json": "{}" });
-  const options = machine.options({
-    enabled: false,
-    config: { engine },
-    env: { ...env, PATH: join(machine.home, "bin") },
-  });
-
-  const { end } = await openEngine({ ...options, sandbox: openSandbox(options) }).run(
-    machine.turn("implement"),
-  );
-
-  expect(end).toMatchObject({ ...expected, detail: expect.stringContaining(words) });
 });

@@ -4,7 +4,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import { isObject } from "../answer.ts";
 
 export const MODEL_PATH =
-  /^(\/v1(beta)?)?\/(responses(\/compact)?|chat\/completions|messages|models\/[\w.-]+:(streamGenerateContent|generateContent|countTokens))(\?(alt=sse|beta=true))?$/;
+  /^(\/v1(beta)?)?\/(responses(\/compact)?|chat\/completions|messages|models\/[\w.-]+:(streamGenerateContent|generateContent))(\?(alt=sse|beta=true))?$/;
 
 /** They describe the hop, or would choose another account or method. */
 const WITHHELD_HEADERS =
@@ -30,9 +30,9 @@ export function findService(part: unknown): string | undefined {
     .find(Boolean);
 }
 
-/** A tool's schema or a call's arguments, in which any name may occur. OpenAI's `input` is a list. */
+/** A schema or a call's arguments, in which any name may occur. OpenAI's `input` is a list. */
 function isOpaque(name: string, value: unknown): boolean {
-  return isObject(value) && /^(parameters(JsonSchema)?|input(_schema)?|args)$/.test(name);
+  return isObject(value) && /^(parameters|input|args|\w*schema)$/i.test(name);
 }
 
 function isService(name: string, value: unknown): boolean {
