@@ -1,3 +1,4 @@
+import type { Setting } from "../core/git-settings.ts";
 import type { Config, EnvTarget } from "../core/model/config.ts";
 import { MINUTE } from "../core/time.ts";
 import type { Site } from "./engine.ts";
@@ -28,6 +29,7 @@ export interface ShellRequest {
    * agent's. Only then does the install get the user's registry credentials and a route to GitHub.
    */
   trusted?: boolean;
+  gitSettings?: Setting[];
 }
 
 export interface ShellResult {
@@ -55,6 +57,8 @@ export interface ProgramRequest {
   secret?: string;
   /** Added to the environment. An undefined value removes the variable. */
   env?: NodeJS.ProcessEnv;
+  /** For every git that it starts. */
+  gitSettings?: Setting[];
   /** Existing files that must be able to run, wherever they are installed. */
   programs?: string[];
   readable?: string[];

@@ -1,8 +1,9 @@
 import { execa } from "execa";
 import { LoopError } from "../core/errors.ts";
+import { type Setting, withGitSettings } from "../core/git-settings.ts";
 import { MINUTE } from "../core/time.ts";
 
-export type Setting = readonly [key: string, value: string];
+export type { Setting };
 
 export interface RunOptions {
   input?: string | Buffer;
@@ -115,13 +116,10 @@ export function killGroup(pid: number | undefined, signal: NodeJS.Signals = "SIG
 
 function environment(inherited: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.ProcessEnv {
   const kept = Object.entries(inherited).filter(([name]) => !/^GIT_/.test(name) || KEPT_VARIABLE.test(name));
-  const env: NodeJS.ProcessEnv = { ...Object.fromEntries(kept), ...FIXED_VARIABLES };
-  let count = Number(env.GIT_CONFIG_COUNT) || 0;
-  for (const [key, value] of [...FIXED_SETTINGS, ...settings]) {
-    env[`GIT_CONFIG_KEY_${count}`] = key;
-    env[`GIT_CONFIG_VALUE_${count++}`] = value;
-  }
-  return { ...env, GIT_CONFIG_COUNT: String(count) };
+  return withGitSettings({ ...Object.fromEntries(kept), ...FIXED_VARIABLES }, [
+    ...FIXED_SETTINGS,
+    ...settings,
+  ]);
 }
 
 export function gitFailed(command: string | undefined, { stderr }: Exit): LoopError {

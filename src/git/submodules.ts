@@ -8,7 +8,7 @@ import type { Sha } from "../core/model/basics.ts";
 import { isPlainFolder, listFolder, removeTree } from "./files.ts";
 import type { Commands, Git } from "./git.ts";
 import { hashText } from "./hash-text.ts";
-import { parseSettings, splitFields } from "./process.ts";
+import { parseSettings, type Setting, splitFields } from "./process.ts";
 import { findSubmoduleObjects } from "./submodule-objects.ts";
 import { readNotes, updateNotes, type Worktree } from "./worktree.ts";
 
@@ -41,22 +41,20 @@ export async function checkOutSubmodules(git: Git, worktree: Worktree): Promise<
 }
 
 /**
- * Variables under which a project's own `git submodule update --init` skips those that are checked out already. It
+ * Settings under which a project's own `git submodule update --init` skips those that are checked out already. It
  * would otherwise fail: their folders have files, and the git data is read-only.
  */
-export async function readSubmoduleVariables(git: Git, worktree: Worktree): Promise<NodeJS.ProcessEnv> {
+export async function readSubmoduleSettings(git: Git, worktree: Worktree): Promise<Setting[]> {
   const paths = await listCheckedOut(worktree);
-  if (paths.length === 0) return {};
+  if (paths.length === 0) return [];
   const declared = await git
     .within(worktree)
     .attempt(["config", "-z", "--blob", "HEAD:.gitmodules", "--list"]);
-  const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
   // With all three set, `--init` has nothing to write.
-  const settings = parseSettings(declared.stdout)
+  const skipping = Object.entries({ update: "none", active: "true", url: "." });
+  return parseSettings(declared.stdout)
     .filter(([key, path]) => key.endsWith(".path") && paths.includes(path))
-    .flatMap(([key]) => ["update=none", "active=true", "url=."].map((rest) => key.replace(/path$/, rest)));
-  // This is how `git -c` passes settings on. The numbered variables carry a trusted install's credentials.
-  return { GIT_CONFIG_PARAMETERS: settings.map(quote).join(" ") };
+    .flatMap(([key]) => skipping.map(([name, value]): Setting => [key.replace(/path$/, name), value]));
 }
 
 /** For an unconfined install that checks them out itself, which git refuses to do in a folder that has files. */

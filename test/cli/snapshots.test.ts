@@ -32,7 +32,11 @@ test("a snapshot is taken, listed, restored under another name and outlives rm, 
   expect(await json("restore", "spike", "--no-sandbox")).toMatchObject({ restored: removal.snapshot });
   expect([read(path, "notes.txt"), read(path, "node_modules/x")]).toEqual(["second", ""]);
   world.configure({ installCommand: "echo offline; false" });
-  expect((await json("restore", id, "--no-sandbox")).installProblem).toContain("offline");
+  await world.git("-C", path, "commit", "--allow-empty", "-m", "Move on");
+  expect(await json("restore", id, "--no-sandbox")).toMatchObject({
+    detachedFrom: "spike",
+    installProblem: expect.stringContaining("offline"),
+  });
   expect(read(path, "notes.txt")).toBe("first");
   expect(errorOf(await cli("rm", "nothing", "--json"))).toMatchObject({ code: "no-workspace" });
 });

@@ -98,6 +98,7 @@ test("an agent without an issue asks, is stopped, goes on, and spends from the d
 
   resultOf(await workspace(world, "rm", "paint"));
   resultOf(await workspace(world, "restore", "paint"));
+  expect(resultOf(await workspace(world, "keep", "paint")).state).toBe("already");
   resultOf(await world.cli(["pause", "--json"]));
   expect(errorOf(await workspace(world, "start", "paint", "--no-sandbox"))).toMatchObject({ code: "paused" });
   resultOf(await world.cli(["resume", "--json"]));

@@ -1,6 +1,6 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { expect, test } from "vitest";
-import { evict, listOccupants, occupy } from "../../src/loop/workspaces/occupy.ts";
+import { evict, listOccupants, occupy, vacate } from "../../src/loop/workspaces/occupy.ts";
 import { eventually } from "../cli/output.ts";
 import { createProject } from "../git/project.ts";
 
@@ -32,4 +32,16 @@ test("commands that come at once take turns, and each may call another", async (
   await Promise.all([command(), command(), command()]);
 
   expect(steps.join()).toBe("in,out,in,out,in,out");
+});
+
+test("an agent may come in as soon as a person has vacated, though their command has yet to end", async () => {
+  const { git } = await createProject();
+  const door = new EventEmitter();
+  const agent = once(door, "open").then(() => occupy(git, "spike", "agent", async () => "in"));
+
+  await occupy(git, "spike", "person", async () => {
+    await vacate();
+    door.emit("open");
+    expect(await agent).toBe("in");
+  });
 });

@@ -34,18 +34,26 @@ export const snapshotsCommand: Handler = async ({ argument }) => {
 export const restoreCommand: Handler = async (invocation) => {
   const project = await openProject();
   const target = parseTarget(project, invocation.argument);
-  const { name, path, restored, displaced, installProblem } = await restore(project, target, {
+  const { name, path, restored, displaced, detachedFrom, installProblem } = await restore(project, target, {
     id: invocation.args[1],
     as: textOption(invocation, "as"),
     install: { ...terminalControls(), sandbox: invocation.options.sandbox !== false },
   });
   const lines = [
     `Restored ${restored.id} into ${path}`,
+    detachedFrom && `HEAD is detached, and the branch ${oneLine(detachedFrom)} is unchanged.`,
     displaced && `To undo: repo-ai workspace restore ${displaced.id}`,
     installProblem && `Its dependencies are not installed: ${installProblem}`,
   ];
   return {
-    json: { workspace: name, path, restored: restored.id, displaced: displaced?.id, installProblem },
+    json: {
+      workspace: name,
+      path,
+      restored: restored.id,
+      displaced: displaced?.id,
+      detachedFrom,
+      installProblem,
+    },
     text: lines.filter(Boolean).join("\n"),
   };
 };

@@ -32,6 +32,7 @@ export interface PrivatePart {
   /** Paths that were no work, whatever .gitignore says, and must not become work by a restore. */
   installed: string[];
   copied: string[];
+  permanent?: boolean;
   /** They belong with the conversation. */
   request?: string;
   question?: string;

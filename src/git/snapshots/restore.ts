@@ -12,6 +12,7 @@ import {
   isRebasing,
   isWhole,
   placeOf,
+  readBranch,
   readNotes,
   updateNotes,
   type Worktree,
@@ -29,6 +30,8 @@ export interface Restoration {
   restored: Save;
   /** What was in the workspace before. */
   displaced?: Save;
+  /** The branch that it was on, which has moved since or is checked out elsewhere, and stays as it is. */
+  detachedFrom?: string;
 }
 
 /** Puts a snapshot back into its workspace, or into a new one of another name. */
@@ -47,7 +50,8 @@ export async function restoreSnapshot(
   const displaced = found && isWhole(found) ? await takeSnapshot(git, worktree, "restore") : undefined;
   if (displaced) await verifySnapshot(git, restored, displaced.tree);
 
-  await updateNotes(worktree, { createdAt: Date.now(), ...(isCopy && { permanent: true }) });
+  const permanent = isCopy || (!found && part?.permanent);
+  await updateNotes(worktree, { createdAt: Date.now(), ...(permanent && { permanent }) });
   await layOut(git, worktree, restored, part);
   const { branch } = restored.notes;
   if (branch && !isCopy && (await readBranchHead(git, branch)) === head) {
@@ -57,7 +61,8 @@ export async function restoreSnapshot(
   if (part?.staged) await restoreStaged(git, worktree, part.staged);
   // Git would not have switched in the middle of a merge.
   await resumeMerge(worktree, restored);
-  return { name, path: worktree.path, restored, displaced };
+  const isOff = !isCopy && !(await readBranch(git, worktree));
+  return { name, path: worktree.path, restored, displaced, detachedFrom: isOff ? branch : undefined };
 }
 
 /** Gives a worktree a verified snapshot's files and HEAD. Ignored files that are not in its way stay. */

@@ -58,7 +58,7 @@ export async function takeSnapshot(
   const savedAt = lastSavedAt;
   const id = `${worktree.name}/${stampedName(savedAt)}`;
   const parents = merging ? [head, merging] : [head];
-  const { start, progress, installed, copied = [], request, question } = known ?? {};
+  const { start, progress, installed, copied = [], permanent, request, question } = known ?? {};
   const unchanged = head === start && tree === (await readTreeOf(git, head));
   const notes: SaveNotes = {
     start,
@@ -83,6 +83,7 @@ export async function takeSnapshot(
       staged,
       installed: installed?.paths ?? [],
       copied,
+      permanent,
       request,
       question,
     }),

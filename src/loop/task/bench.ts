@@ -10,7 +10,7 @@ export interface Bench {
   git: Git;
   config: Config;
   engine: Engine;
-  sandbox: Pick<Sandbox, "runShell" | "runProgram">;
+  sandbox: Pick<Sandbox, "enabled" | "runShell" | "runProgram">;
   /** CLAUDE.md and AGENTS.md, from a trusted source. */
   projectInstructions: string;
   /** Holds the task logs and the dependency cache. No agent may be able to write there. */

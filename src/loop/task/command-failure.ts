@@ -1,4 +1,5 @@
 import { cutStart, fence, LIMITS, plural } from "../../core/text.ts";
+import { readSubmoduleSettings } from "../../git/submodules.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { timeLimit } from "../check/time-limit.ts";
 import { type Attempt, withDenials } from "./attempt.ts";
@@ -33,6 +34,7 @@ export async function runCommand(
   const { exitCode, output, denials } = await sandbox.runShell({
     ...request,
     site: siteOf(git, worktree),
+    gitSettings: await readSubmoduleSettings(git, worktree),
     signal: AbortSignal.any([signal, limit]),
   });
   signal.throwIfAborted();

@@ -59,7 +59,7 @@ async function copyOrInstall(workshop: Workshop, install: Install, controls: Con
   const { git, stateDir } = workshop;
   const { worktree, command, key, trusted } = install;
   await recordInstalled(worktree, [], undefined);
-  if (/\bsubmodule\b/.test(command)) await emptySubmodules(git, worktree);
+  if (!workshop.sandbox.enabled && /\bsubmodule\b/.test(command)) await emptySubmodules(git, worktree);
   const copied = await copyFromCache(stateDir, install, worktree);
   if (copied) {
     await recordInstalled(worktree, copied, key);
