@@ -66,17 +66,23 @@ test("a capture that fails or never ends is noted, and blocks nothing", async ({
   world.configure({
     previews: [
       { name: "deaf", paths: ["src"], start: "sleep 600", capture: "true", timeoutMinutes: 0.01 },
+      { name: "endless", paths: ["src"], capture: "sleep 600", timeoutMinutes: 0.01 },
       { name: "broken", paths: ["src"], capture: "echo 'Error: no display'; exit 4" },
       { name: "text", paths: ["src"], capture: 'echo text > "$SHOT_DIR/a.png"' },
     ],
   });
   world.passCi();
 
-  const { pull } = await world.reviewedPull();
+  const { issue, pull } = await world.reviewedPull();
 
   const [comment] = world.comments(pull);
-  expect(comment).toContain("deaf, after: not done in 0.01 minutes");
+  expect(comment).toContain("deaf, after: nothing listened on port $PORT in 0.01 minutes");
+  expect(comment).toContain("endless, after: not done in 0.01 minutes");
   expect(comment).toContain("broken, after: the command ended with code 4: Error: no display");
   expect(comment).toContain("text: a is not a PNG file");
   expect(world.github.pull(pull).labels).toContain("merge-ready");
+  expect(await world.cli(["preview", String(issue), "--no-sandbox"])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("Nothing is served: nothing listened on port $PORT"),
+  });
 });

@@ -1,6 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
 import { type PlannedStep, stepsOf } from "../../core/check-plan.ts";
-import { shellWord } from "../../core/shell-word.ts";
 import { checkFolder, isFine, planFolder, type StepResult } from "../../loop/check/check-folder.ts";
 import { parseConfig } from "../../loop/config/parse-config.ts";
 import { readSettingsFile } from "../../loop/config/read-config.ts";
@@ -45,11 +44,15 @@ export const checkCommand: Handler = async (invocation) => {
   const failed = results.find((result) => !isFine(result));
   const again = failed && ["check", ...(planFile ? ["--plan", planFile] : []), "--step", failed.name];
   const lines = results.map((result) => renderStep(result, result.state));
-  if (again)
+  if (again) {
+    // An agent comes through its launcher, and may have no `repo-ai` on its PATH.
+    const advice = planFile ? `, add: --step ${failed.name}` : `: repo-ai ${again.join(" ")}`;
     lines.push(
       "",
-      `To run only that step: repo-ai ${again.map(shellWord).join(" ")}${failed.fix ? " [--fix]" : ""}`,
+      `To run only that step${advice}`,
+      ...(failed.fix ? ["Add --fix to run its fixer first."] : []),
     );
+  }
   return {
     json: { passed: !failed, steps: results, nextCommandArgs: again },
     text: lines.join("\n"),

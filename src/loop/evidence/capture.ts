@@ -2,29 +2,22 @@ import { pathsOf } from "../../core/change/diff.ts";
 import { EVIDENCE_LIMITS as MOST } from "../../core/evidence/limits.ts";
 import type { Preview } from "../../core/model/checks.ts";
 import type { Picture, Shot } from "../../core/model/evidence.ts";
-import { plural } from "../../core/text.ts";
 import { listChangedFiles } from "../../git/diff.ts";
 import { type Images, isPng } from "../../git/gallery.ts";
-import { timeLimit } from "../check/time-limit.ts";
 import { touchedBy } from "../check/touches.ts";
 import type { Controls, Workshop } from "../task/bench.ts";
 import { runStage } from "./run-stage.ts";
 import { type Sides, visitSides } from "./visit-sides.ts";
 
-const DEFAULT_MINUTES = 3;
-
 /** The images of a change as they come in, paired by caption. */
 export class Album {
   readonly pictures: Picture[] = [];
   readonly images: Images = new Map();
-  readonly #notes = new Set<string>();
+  notes: string[] = [];
 
-  get notes(): string[] {
-    return [...this.#notes];
-  }
-
+  /** The latest are kept: steps that use a new feature all fail before the change, which matters least. */
   note(text: string): void {
-    if (this.#notes.size < MOST.notes) this.#notes.add(text);
+    this.notes = [...new Set([...this.notes, text])].slice(-MOST.notes);
   }
 
   add(side: keyof Sides, caption: string, bytes: Buffer): void {
@@ -60,13 +53,12 @@ export function capture(
 ): Promise<void> {
   return visitSides(workshop, sides, controls, async (side, worktree) => {
     for (const preview of previews) {
-      const { name, timeoutMinutes = DEFAULT_MINUTES } = preview;
+      const { name } = preview;
       const note = (why: string) => album.note(`${name}, ${side}: ${why}`);
       controls.onActivity(`capturing ${name}, ${side} the change`);
-      const limit = timeLimit(timeoutMinutes);
       const order = { preview, shots: shotsFor(preview, shots), chromium: workshop.config.chromium };
-      const { exitCode } = await runStage(workshop, worktree, order, {
-        signal: AbortSignal.any([controls.signal, limit]),
+      await runStage(workshop, worktree, order, {
+        signal: controls.signal,
         onEvent(event) {
           if (event.kind === "trouble") note(event.message);
           if (event.kind === "image")
@@ -74,10 +66,6 @@ export function capture(
         },
       });
       controls.signal.throwIfAborted();
-      if (exitCode === 0) continue;
-      note(
-        limit.aborted ? `not done in ${plural(timeoutMinutes, "minute")}` : `it ended with code ${exitCode}`,
-      );
     }
   });
 }

@@ -10,18 +10,14 @@ const tell: Tell = (event) => process.stdout.write(`${JSON.stringify(event)}\n`)
 
 async function perform(order: StageOrder): Promise<void> {
   const { start, port, capture } = order.preview;
-  if ("tunnelPort" in order) {
-    const app = await startApp(start ?? "", port);
-    feedTunnel(order.tunnelPort, app.port);
-    tell({ kind: "serving" });
-    throw await app.ended;
-  }
-  if (capture) {
-    const app = start ? await startApp(start, port) : undefined;
+  const app = start === undefined ? undefined : await startApp(start, port);
+  if (app) tell({ kind: "serving" });
+  if ("shots" in order && capture)
     return captureByCommand(capture, { url: app?.url, shots: order.shots }, tell);
-  }
-  const chromium = findChromium(order.chromium);
-  return capturePages(chromium, (await startApp(start ?? "", port)).url, order.shots, tell);
+  if (!app) throw new Error('the preview has no "start" command');
+  if ("shots" in order) return capturePages(findChromium(order.chromium), app.url, order.shots, tell);
+  feedTunnel(order.tunnelPort, app.port);
+  throw await app.ended;
 }
 
 await perform((await json(process.stdin)) as StageOrder).catch((error: unknown) =>
