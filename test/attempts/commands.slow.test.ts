@@ -107,11 +107,10 @@ test("attempts whose engine is missing are listed, the rest run, and a pull requ
   expect(world.github.pull(pull).headSha).toBe(commit);
 
   world.github.writer.comment(pull, "/ai pick 3");
-  world.github.owner.closeIssue(bystander);
   await world.settle();
 
   expect(world.github.file("src/answer.js", world.github.pull(pull).headSha)).toContain("attempt 3");
-  expect([world.tasks("fix").length, world.tasks("review").length]).toEqual([2, 6]);
+  expect(world.tasks("").filter((task) => task.issue.number === issue)).toHaveLength(9);
 });
 
 test("two engines each build an attempt, and the same one reviews both", async ({ world }) => {

@@ -5,8 +5,10 @@ import type { ItemNumber } from "../../core/model/basics.ts";
 import type { Comparison } from "../../core/model/contest.ts";
 import type { Start, Status } from "../../core/model/plan.ts";
 import { nextStepOf } from "../../core/reasons.ts";
+import { tick } from "../../core/tick.ts";
 import { forkIssue, type Unstarted } from "../../loop/attempts/fork.ts";
 import { guardAgain } from "../../loop/guard.ts";
+import { observe } from "../../loop/observe.ts";
 import { type LocalLoop, openLoop } from "../../loop/open-loop.ts";
 import { type LocalWorker, openWorker } from "../../loop/open-worker.ts";
 import { run } from "../../loop/run/run.ts";
@@ -16,7 +18,7 @@ import { textOption } from "../input.ts";
 import { interruptSignal } from "../interrupt.ts";
 import { parseWhole } from "../parse-amount.ts";
 import { parseEngines } from "../parse-engines.ts";
-import { printLine } from "../print.ts";
+import { printLine, warn } from "../print.ts";
 import { resolveIssue } from "../resolve-issue.ts";
 import { renderState } from "../view/board.ts";
 import { renderAttempts } from "../view/comparison.ts";
@@ -116,6 +118,10 @@ async function work(
     onEvent(event) {
       if (event.kind !== "board") for (const line of journal.linesFor(event)) printLine(process.stderr, line);
     },
+  }).catch(async (error: unknown) => {
+    if (!(error instanceof LoopError) || error.code !== "wrong-identity") throw error;
+    // Any writer may give the order, but only `agentUser`'s loop carries it out.
+    return { standing: (await observe(loop, tick, { warn })).answer };
   });
   return last?.standing.items.find((item) => item.number === number);
 }

@@ -38,15 +38,14 @@ export function contested(item: Item): Assignment | undefined {
   if (job.pull !== undefined) return { role: "fix" };
   const route = routeOf(item);
   const step = route && currentStep(job, route);
-  if (!step || !builds(step)) return undefined;
-  // A step of several parts is parallel work already.
-  const whole = partsOf(step, job).filter((part) => part.step.part === undefined);
-  const start = job.route ? whole : whole.map(({ role }) => ({ role }));
+  if (!step || !isContestable(step)) return undefined;
+  const parts = partsOf(step, job);
+  const start = job.route ? parts : parts.map(({ role }) => ({ role }));
   return asReassigned(item, step.id, { reason: "to-step", start }).start?.[0];
 }
 
 export function buildersLeft(item: Item): RouteStep[] {
-  return (routeOf(item)?.steps ?? []).filter((step) => builds(step) && !isOver(item.job, step));
+  return (routeOf(item)?.steps ?? []).filter((step) => isContestable(step) && !isOver(item.job, step));
 }
 
 /** Begins the attempts, if a builder is due. Work that they take the place of is interrupted, and stays saved. */
@@ -75,6 +74,11 @@ export function endContest(job: Job, now: Millis): Job {
   if (!job.contest) return job;
   const theirs = job.contest.begun ? job.claims : [];
   return closeContest(withContest(lapse(job, theirs, now), { picked: undefined }), now);
+}
+
+/** A step that the components share has no one piece of work to attempt. */
+function isContestable(step: RouteStep): boolean {
+  return builds(step) && !step.each;
 }
 
 /** Someone has pushed, or the route has moved on. A route that this checkout does not know is only a wait. */

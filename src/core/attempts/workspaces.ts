@@ -1,7 +1,7 @@
 import type { Job } from "../model/ledger.ts";
 
-/** No branch that the loop names has a dot, so no issue's own workspace can be taken for an attempt's. */
-const SUFFIX = /\.try-\d+$/;
+/** No branch that the loop names has a dot, so no issue's own workspace can be taken for an attempt's or a component's. */
+const SUFFIX = /\.(?:try-\d+|part-[a-z0-9-]+)$/;
 
 export function attemptWorkspace({ branch }: Pick<Job, "branch">, id: number): string {
   return `${branch}.try-${id}`;

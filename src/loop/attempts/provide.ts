@@ -65,5 +65,8 @@ async function plant(
     controls,
   );
   controls.signal.throwIfAborted();
-  return made?.state === "failed" ? { kind: "failed", detail: made.detail } : undefined;
+  if (made?.state !== "made") return { kind: "failed", detail: made?.detail ?? "" };
+  // A file that was added in spite of .gitignore is work only while the index has it.
+  await git.within(made.worktree).run(["read-tree", "--reset", save.tree]);
+  return undefined;
 }
