@@ -50,17 +50,33 @@ function outcomeOf(hub, task, behaviour) {
       // A builder that passes its own work, or a reviewer that tries to push.
       return reviews || reports ? build(hub, task) : review("good");
     default:
-      if (reports) return { kind: "reported", handoff: handoffOf(hub) };
+      // A swarm's second wave finds nothing.
+      if (reports || task.step?.part?.startsWith("2/"))
+        return { kind: "reported", handoff: handoffOf(hub, task) };
       return reviews ? review(behaviour) : build(hub, task);
   }
 }
 
-function handoffOf(hub, expect?) {
+const child = (id, dependsOn = []) => ({
+  id,
+  title: `Child ${id}`,
+  body: "Build this part, and test it well.",
+  dependsOn,
+});
+
+const DATA = {
+  "report-plan": { issues: [child("one"), child("two", ["one"])] },
+  "report-ranking": { findings: [{ title: "Tidy up", severity: "low", path: "a.ts", detail: "Later." }] },
+  "mend-component": { features: ["A dark mode"] },
+};
+
+function handoffOf(hub, { role, step: { expect } }) {
   const proof = expect && { command: "test", passed: expect === "passing-test", paths: [] };
-  return { summary: hub.id("HANDOFF"), decisions: [], risks: [], evidence: [], proof };
+  return { summary: hub.id("HANDOFF"), decisions: [], risks: [], evidence: [], proof, data: DATA[role] };
 }
 
-function build(hub, { role, head, step }) {
+function build(hub, { role, head, step, approvedWork }) {
+  if (approvedWork) return { kind: "built", work: approvedWork };
   const merges = role === "resolve-conflicts";
   const mergeBase = head && !merges ? hub.commits.get(head).mergeBase : hub.base.head;
   const commit = hub.commit({
@@ -71,7 +87,7 @@ function build(hub, { role, head, step }) {
     step,
     fails: step?.expect === "failing-test",
   });
-  const handoff = step && handoffOf(hub, step.expect);
+  const handoff = step && handoffOf(hub, { role, step });
   return { kind: "built", work: { commit, summary: "Done.", title: "Do it", body: "Done.", handoff } };
 }
 

@@ -18,8 +18,12 @@ const RESTARTS = [
   "message",
   "send-back",
   "review",
+  "pick",
   ...["retry", "reopen", "skip", "complete", "block", "reassign"].map((verb) => `step-${verb}`),
 ];
+
+/** Builders run side by side only as attempts or in a wave, each in a workspace of its own. */
+const isRival = (one, other) => one.workspace && other.workspace && one.workspace !== other.workspace;
 
 /** Checks the invariants against what really happened, which the loop's own records cannot vouch for. */
 export class Audit {
@@ -139,8 +143,10 @@ export class Audit {
 
   #checkJob(before, job, ledger) {
     const { number, claims, end } = job;
-    const roles = claims.map(({ role, step }) => (step ? `${role} ${step}` : role));
-    const alone = roles.length <= 1 || !roles.some(isBuilder);
+    const roles = claims.map(({ role, step, attempt }) => [role, step, attempt].join(" "));
+    const alone = claims.every(
+      (one) => !isBuilder(one.role) || claims.every((other) => other === one || isRival(one, other)),
+    );
     this.#require(new Set(roles).size === roles.length && alone, 1, `#${number} has the claims ${roles}`);
     const rivals = Object.values(ledger.jobs).filter((other) => other.branch === job.branch && !other.end);
     this.#require(rivals.length <= 1, 1, `${job.branch} has two jobs`);
@@ -163,6 +169,15 @@ export class Audit {
       job.attempts <= this.#count(number, "failure"),
       10,
       `#${number} was charged an attempt for other trouble`,
+    );
+  }
+
+  planned(issue, story) {
+    this.commanded(issue, "+ai-ready");
+    this.#require(
+      this.#count(story.number, "approve") > 0,
+      3,
+      `the plan of #${story.number} was filed unapproved`,
     );
   }
 
@@ -192,7 +207,7 @@ export class Audit {
   closing(issue, { completed }) {
     const justified = completed
       ? this.#pullsOf(issue.number, "merged").length > 0
-      : issue.title === "Tidy up";
+      : issue.title === "Tidy up" || this.#twinsOf(issue).length > 1;
     this.#require(justified, 8, `#${issue.number} was closed for no reason`);
   }
 
@@ -249,6 +264,8 @@ export class Audit {
           title === "Tidy up" && state === "open" && labels.join() === "ai-suggested",
       );
     this.#require(suggestions.length <= 1, 6, "a suggestion was filed twice");
+    const twin = this.#hub.all("issue").find((issue) => this.#twinsOf(issue).length > 1);
+    this.#require(!twin || this.#ledgersLost > 0, 6, `the sub-issue #${twin?.number} was filed twice`);
 
     const { index, issues, pulls } = snapshot;
     const reversed = {
@@ -302,6 +319,14 @@ export class Audit {
     this.#require(!lost, 2, `#${pull} is ready although ${lost?.words} reached no builder`);
     const unheard = this.#feedback.filter((entry) => entry.pull === pull && !this.#told.includes(entry.body));
     this.#require(unheard.length === 0, 2, `#${pull} is ready although ${unheard[0]?.body} reached no fixer`);
+  }
+
+  /** The open sub-issues that were filed for the same entry of the same plan. */
+  #twinsOf({ body }) {
+    const [mark] = /^<!-- repo-ai:story:\S+/.exec(body) ?? [];
+    return this.#hub
+      .all("issue")
+      .filter((other) => mark && other.body.startsWith(mark) && other.state === "open");
   }
 
   #pullsOf(number, state) {

@@ -32,6 +32,7 @@ export function execute(hub, login, action, audit) {
     case "create-issue": {
       const issue = hub.openIssue(login, action.title, action.body);
       for (const label of action.labels) hub.label(login, issue.number, label, true);
+      if (action.story) audit.planned(issue, action.story);
       return { state: "done", number: issue.number };
     }
     case "close-issue":

@@ -43,12 +43,14 @@ export const HISTORY = fc.record({
 export const ROUTED_HISTORY = fc.record({
   loops: fc.integer({ min: 1, max: 4 }),
   autoMerge: fc.boolean(),
+  attempts: fc.constantFrom(1, 1, 2),
   routes: fc.array(fc.constantFrom(...PLAYED), { minLength: 1, maxLength: 3 }),
   steps: fc.array(
     fc.oneof(
       { weight: 40, arbitrary: STEP },
       step(3, "order", { order: fc.constantFrom(...STEP_ORDERS) }),
       step(2, "type", { order: fc.constantFrom(...STEP_ORDERS) }),
+      step(1, "order", { order: fc.constantFrom("pick 1", "pick 2") }),
       step(2, "routeDeed", { deed: fc.constantFrom(...Object.keys(ROUTE_DEEDS)) }),
     ),
     { minLength: 0, maxLength: 250, size: "max" },
@@ -58,13 +60,14 @@ export const ROUTED_HISTORY = fc.record({
 const MOST_SETTLING_CYCLES = 300;
 
 /** Plays a history, checking the invariants after each step. Then the faults stop, and the board must settle. */
-export async function play({ loops, autoMerge, routes = undefined, steps }) {
+export async function play({ loops, autoMerge, routes = undefined, attempts = 1, steps }) {
   const hub = new Hub();
   const config = parseConfig(JSON.stringify({ autoMerge, maxInFlight: 2 }));
   const world = {
     hub,
     config,
     routes,
+    attempts,
     catalogue: routes && CATALOGUE,
     gates: new Gates(),
     audit: new Audit(hub, config),

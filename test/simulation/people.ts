@@ -56,9 +56,10 @@ export function giveOrder(world, { order, choice }) {
   })(world, choice);
 }
 
-export function fileIssue({ hub, audit, routes }, author, body) {
+export function fileIssue({ hub, audit, routes, attempts }, author, body) {
   const issue = hub.openIssue(author, "Change it", body);
   if (routes) hub.label("owner", issue.number, `route:${pick(routes, issue.number - 1)}`, true);
+  if (attempts > 1) hub.label("owner", issue.number, `ai-attempts:${attempts}`, true);
   hub.label("owner", issue.number, "ai-ready", true);
   audit.commanded(issue, "+ai-ready");
 }

@@ -145,6 +145,9 @@ export function portsFor({ hub, gates, audit }, process) {
       hub.branches.delete(name);
       return { state: "done" };
     },
+    shelve: async () =>
+      (await enter()) === "before" ? { state: "unsure", detail: "502" } : { state: "landed" },
+    measureDiff: async () => ({ files: 1, added: 1, removed: 0 }),
     previewConflicts: async () => [],
     async inspectPulls(pulls) {
       if ((await enter()) === "before") throw outage();

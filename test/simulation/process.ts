@@ -59,9 +59,14 @@ export class Process {
     const { hub, audit } = this.#world;
     const result = resultOf(hub, task, behaviour);
     audit.answered(task, result);
-    const vet = async (vetted, { head }) => {
-      const commit = vetted.outcome.work?.commit;
-      return { result: vetted, change: commit && hub.changeOf(commit, head) };
+    const vet = async (vetted, { head, onto }) => {
+      const { work } = vetted.outcome;
+      if (!work) return { result: vetted };
+      // One of a wave's builders goes on top of those that have published before it.
+      const commit =
+        onto && onto !== head ? hub.commit({ ...hub.commits.get(work.commit), parent: onto }) : work.commit;
+      const outcome = { ...vetted.outcome, work: { ...work, commit } };
+      return { result: { ...vetted, outcome }, change: hub.changeOf(commit, head) };
     };
     this.working = this.working.filter((other) => other !== task);
     this.reporting.push(task);

@@ -12,9 +12,16 @@ const gated = {
   ],
 };
 
-export const CATALOGUE = { roles: {}, routes: { gated } };
+export const CATALOGUE = {
+  roles: {},
+  routes: { gated },
+  components: [
+    { name: "app", paths: ["src"] },
+    { name: "rest", paths: ["."] },
+  ],
+};
 export const ROUTES = { ...SHIPPED.routes, gated };
-export const PLAYED = ["change", "bugfix", "security", "research", "gated"];
+export const PLAYED = ["change", "bugfix", "security", "research", "gated", "plan", "audit", "swarm"];
 
 export const STEP_ORDERS = [
   "retry STEP",
@@ -40,6 +47,7 @@ export function keysOf({ id, parallel }) {
 /** Any step or part of the issue's route, whatever its state, or one that follows the route. */
 export function pickStep(issue, choice) {
   const { steps } = ROUTES[routeNameOf(issue)];
-  const names = [...new Set(steps.flatMap((step) => [step.id, ...keysOf(step)]))];
+  const partsOf = (step) => (step.each ? [step.waves ? `${step.id}/1/app` : `${step.id}/app`] : keysOf(step));
+  const names = [...new Set(steps.flatMap((step) => [step.id, ...partsOf(step)]))];
   return choice === 63 ? "review" : names[(choice >> 1) % names.length];
 }

@@ -47,6 +47,9 @@ export function remedyFor({ reason, number, pull }: Status): string[] {
       return own("route");
     case "role-unknown":
       return own("review");
+    case "to-pick":
+      return own("pick", "<attempt>");
+    case "attempts-unclear":
     case "has-pull":
       return own("why");
     default:

@@ -30,7 +30,9 @@ export async function commitWork(attempt: Attempt, finished: Finished): Promise<
   const title = await bound(oneLine(answer.title ?? "") || makeTitle(task, briefing.subjects), LIMITS.title);
   const summary = await bound(answer.summary, LIMITS.summary);
   const body = answer.body?.trim() || fillTemplate(briefing.template, summary);
-  const commit = await commitContents(attempt, finished, defuse(`${title}\n\n${summary}`));
+  // Should the job be lost, this tells a branch that is half done from one that only lacks its pull request.
+  const trailer = task.step ? `\n\nRoute-step: ${task.step.id}` : "";
+  const commit = await commitContents(attempt, finished, defuse(`${title}\n\n${summary}`) + trailer);
   const evidence = await gatherEvidence(attempt, finished.prepared, {
     commit,
     checks: checked?.records,
@@ -50,13 +52,15 @@ export async function commitWork(attempt: Attempt, finished: Finished): Promise<
 }
 
 async function commitContents(
-  { bench: { git } }: Attempt,
+  { bench: { git }, task }: Attempt,
   { prepared: { worktree, start }, contents: { head, merging, tree } }: Finished,
   message: string,
 ): Promise<Sha> {
   // If an agent rewrote published commits, its files go on top of them, since branches only move forward.
   const parent = (await isAncestor(git, start, head)) ? head : start;
-  if (!merging && parent === head && tree === (await readTreeOf(git, head))) return head;
+  // A wave ends in a commit even if it is empty: the checks' evidence belongs to one.
+  const isNeeded = merging || parent !== head || task.step?.endsWave;
+  if (!isNeeded && tree === (await readTreeOf(git, head))) return head;
   const commit = await writeCommit(git, { tree, parents: merging ? [parent, merging] : [parent], message });
   await recordProgress(worktree, { committed: commit });
   await moveHead(git, worktree, commit);

@@ -26,6 +26,8 @@ const defaultQuirks = {
   threadListsPerQuery: 99,
   /** Fields that an older server lacks, as `Type.field`. A query that names one fails whole. */
   missingFields: [] as readonly string[],
+  /** As for a token that may not read the organization. */
+  withholdsIssueTypes: false,
   pushesMoveUpdatedAt: true,
   reviewsMoveUpdatedAt: true,
   commentEditsMoveUpdatedAt: true,

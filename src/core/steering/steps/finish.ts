@@ -11,7 +11,7 @@ export function skipStep(place: Place, _: OrderOf<"step-skip">, { by }: Origin):
   if (recordOf(item.job, key)?.state === "skipped") return already(`${name} is skipped.`);
   if (when === "over") return refuseOver(place);
   if (step.approve) return refuseGate(place);
-  if (builds(step) && !item.job.proposal && !hasOtherBuilder(place))
+  if (key === step.id && builds(step) && !item.job.proposal && !hasOtherBuilder(place))
     return refuse(
       `Without ${name} there would be no work to propose.`,
       "`step reassign` gives it to someone else, and closing the issue ends the work.",
@@ -20,7 +20,7 @@ export function skipStep(place: Place, _: OrderOf<"step-skip">, { by }: Origin):
 }
 
 export function completeStep(place: Place, order: OrderOf<"step-complete">, { by }: Origin): Effect {
-  const { step, name, when } = place;
+  const { step, key, name, when } = place;
   const summary = order.summary.trim();
   if (summary === "" || summary.length > LIMITS.pullBody)
     return misuse(
@@ -41,7 +41,9 @@ export function completeStep(place: Place, order: OrderOf<"step-complete">, { by
     handoff: { summary, decisions: [], risks: [], evidence: [] },
   });
   const response = done(`${name} is done, and hands on your summary.`);
-  return builds(step) ? takeWork(place, { response, job }, summary, by) : { response, job };
+  return key === step.id && builds(step)
+    ? takeWork(place, { response, job }, summary, by)
+    : { response, job };
 }
 
 /** An order can be given under a bot's token, or before the question was asked. An approval can be neither. */

@@ -3,6 +3,7 @@ import { commentUrl } from "../../domain/addresses.ts";
 import { timestamp } from "../../domain/clock.ts";
 import type { Comment, Edit, Issue } from "../../domain/model.ts";
 import { issuesClosedBy } from "../../domain/pushes.ts";
+import { Refusal } from "../../domain/refusal.ts";
 import { type Context, type Fields, nodeFields, none, type Types, taking, toEnum } from "../fields.ts";
 import { actorNode } from "./accounts.ts";
 import { itemFields, writingFields } from "./items.ts";
@@ -41,7 +42,10 @@ const issue: Fields<Issue> = {
       ),
   ),
   isPinned: () => false,
-  issueType: ({ type }) => (type ? { name: type } : null),
+  issueType: ({ type, repo }) => {
+    if (repo.hub.quirks.withholdsIssueTypes) throw new Refusal(403, "Resource not accessible by integration");
+    return type ? { name: type } : null;
+  },
 };
 
 const comment: Fields<Comment> = {
