@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { withGitSettings } from "../core/git-settings.ts";
 import type { Site } from "./engine.ts";
 import { Lines, Tail } from "./output.ts";
 import { Denials } from "./policy/denials.ts";
@@ -53,7 +54,7 @@ async function execute(run: Run, request: ProgramRequest, policy: Policy | undef
   const order: Order = {
     argv: withVirtualEnvironment(run, argv),
     cwd: run.site.worktree,
-    env,
+    env: withGitSettings(env, request.gitSettings),
     input,
     secret,
     stopSignal,

@@ -10,9 +10,11 @@ import { takeSnapshot } from "../../src/git/snapshots/take.ts";
 import { readUnpublished } from "../../src/git/unpublished.ts";
 import { removeWorkspace, restoreWorkspace } from "../../src/git/workspaces.ts";
 import { findWorktree } from "../../src/git/worktree.ts";
+import { openProjectSandbox } from "../../src/loop/open-sandbox.ts";
 import { findRecipe } from "../../src/loop/task/dependencies/recipe.ts";
 import { screenCommits } from "../../src/loop/task/screen-commits.ts";
 import { multiplyWorkspace } from "../../src/loop/workspaces/multiply.ts";
+import { needsSandbox } from "../faults/needs-sandbox.ts";
 import { createProject, read, writeFiles } from "../git/project.ts";
 import { needsProgram } from "../support/programs.ts";
 import { createBench, detailOf, edit, workOf } from "../task/bench.ts";
@@ -20,8 +22,8 @@ import { createBench, detailOf, edit, workOf } from "../task/bench.ts";
 const SUB = "libs/my lib";
 const ALLOW = ["-c", "protocol.file.allow=always"];
 
-async function withSubmodule() {
-  const bench = await createBench(undefined, { maxCheckRetries: 0 });
+async function withSubmodule(config = {}) {
+  const bench = await createBench(undefined, { maxCheckRetries: 0, ...config });
   const { home, other, root, run, commit, publish } = bench;
   const library = join(home, "library");
   run(home, "init", library);
@@ -68,6 +70,24 @@ test("a submodule that the user lacks is fetched only by a protocol that git all
 
   expect([read(worktree, `${SUB}/lib.c`), changed(commit, base)]).toEqual(["lib", ["a.txt"]]);
 });
+
+test.for([true, false])(
+  "a script's own `git submodule update` succeeds, and writes no config (sandbox: %s)",
+  async (enabled, context) => {
+    if (enabled) needsSandbox(context);
+    const { bench, env, root, run, push, perform, readUserState } = await withSubmodule({
+      installCommand: "sh prepare.sh",
+      checkCommand: "sh prepare.sh",
+    });
+    push("main", { "prepare.sh": `git submodule update --init --recursive && test -f '${SUB}/lib.c'` });
+    run(root, "config", "--global", "protocol.file.allow", "always");
+    bench.sandbox = openProjectSandbox({ config: bench.config, env }, enabled);
+    const before = readUserState();
+
+    expect(workOf(await perform({}, [edit({ "a.txt": "a" })])).checkExcused).toBeUndefined();
+    expect(readUserState()).toEqual(before);
+  },
+);
 
 test("an LFS file whose content cannot be had stays a pointer, and is no work", async (context) => {
   needsProgram(context, "git-lfs", "Install git-lfs.");
