@@ -7,7 +7,10 @@ import type { RoleOfTask } from "./role.ts";
 /** A finished step's `data` must fit its role's schema. A role without one hands on none. */
 export async function checkData(task: RoleOfTask, end: TurnEnd): Promise<TurnEnd> {
   const { returns } = contractOf(task);
-  if (!returns || (end.kind !== "built" && end.kind !== "reported") || end.answer.outcome !== "done")
+  if (!returns || (end.kind !== "built" && end.kind !== "reported")) return end;
+  const { outcome } = end.answer;
+  // A builder that finds nothing to change in its component may still hand some on.
+  if (outcome !== "done" && !(outcome === "no-change" && task.step?.scope && "data" in end.answer))
     return end;
   const fits = await compileSchema(returns);
   if (fits("data" in end.answer ? end.answer.data : undefined)) return end;

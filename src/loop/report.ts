@@ -37,7 +37,7 @@ export async function report(loop: Loop, result: Result, vet: Vet): Promise<Repo
       ).then((scanned) => shelveAttempt(loop, known.claim, scanned))
     : { result: { ...result, outcome: { kind: "released" } } as const };
 
-  const { refusal, ...reported } = await publish(loop, { ...vetted, onto });
+  const { refusal, ...reported } = await publish(loop, vetted);
   if (!refusal) return reported;
   // Another builder of the wave published first. Each does so once, which bounds this.
   const overtaken =

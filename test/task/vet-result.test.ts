@@ -209,6 +209,10 @@ test("a wave's builder may change only its own files, and its commit is merged w
   expect(run(root, "show", `${change?.head}:api/a.js`, `${change?.head}:web/w.js`)).toBe("ours\ntheirs");
   expect(run(root, "log", "-1", "--format=%P", `${change?.head}`)).toBe(`${terms.onto} ${own}`);
 
+  const later = write({ "api/a.js": "later\n" });
+  const pushedByHand = await vet(built(later), { scope: terms.scope, head: own, onto: first });
+  expect([pushedByHand.change?.head, pushedByHand.onto]).toEqual([later, undefined]);
+
   const clash = await vet(built(own), { ...terms, onto: branchOff({ "api/a.js": "other\n" }) });
   expect([clash.result.outcome.kind, clash.change]).toEqual(["failed", undefined]);
 });

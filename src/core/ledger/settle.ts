@@ -169,8 +169,12 @@ function cover(job: Job, { textHash = job.textHash, feedback, messages = [] }: C
 function built(job: Job, claim: Claim, work: Work, change: Change, now: Millis): Job {
   const { title, body, checkExcused, evidence, handoff } = work;
   const proposes = job.pull === undefined && handoff?.proof?.passed !== false;
+  // A writer's own push is a former head too, which a lagging read may still show.
+  const { head } = claim;
+  const isKnown = !head || head === job.change?.head || job.formerHeads.includes(head);
+  const started = isKnown ? job : { ...job, formerHeads: [...job.formerHeads, head] };
   return {
-    ...finishStep(cover(moveHead(job, change, now), claim.covers), claim, {
+    ...finishStep(cover(moveHead(started, change, now), claim.covers), claim, {
       at: now,
       commit: change.head,
       handoff,

@@ -38,6 +38,8 @@ export interface Vetted {
   result: Result;
   /** Present exactly when the result is `built`, and so may be published. */
   change?: Change;
+  /** The head that its commit was merged into. */
+  onto?: Sha;
   withheld?: { work: Work; hash: string };
 }
 
@@ -85,8 +87,9 @@ export async function vetResult(
 
   // The loop's own messages are defused already. An agent without a sandbox may have written others.
   const own = (await rewordCommits(git, commits, defuse)) ?? work.commit;
-  const commit =
-    onto && onto !== head ? await joinCommits(git, onto, own, defuse(`Merge: ${work.title}`)) : own;
+  // It is behind, when the claim began from a writer's own push.
+  const ahead = onto && !(head && (await isAncestor(git, onto, head))) ? onto : undefined;
+  const commit = ahead ? await joinCommits(git, ahead, own, defuse(`Merge: ${work.title}`)) : own;
   if (!commit) {
     const detail = "Its files have changed on the work branch since it began.";
     return { result: { ...result, outcome: { kind: "failed", detail } } };
@@ -101,6 +104,7 @@ export async function vetResult(
   return {
     result: { ...result, outcome: { kind: "built", work: await vetEvidence(git, seen, commit, secrets) } },
     change,
+    onto: ahead,
   };
 }
 

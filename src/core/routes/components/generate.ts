@@ -1,6 +1,6 @@
 import type { Component } from "../../model/route.ts";
 import { carve, type Piece } from "./carve.ts";
-import { REST } from "./ownership.ts";
+import { REST, withoutRedundantPaths } from "./ownership.ts";
 
 /** Each component costs an agent's run. */
 const MOST_GENERATED = 12;
@@ -25,7 +25,7 @@ export function generateComponents(files: string[]): Component[] {
     host.push(...smallest);
     groups.splice(groups.indexOf(smallest), 1);
   }
-  return named(groups);
+  return withoutRedundantPaths(named(groups));
 }
 
 /** `test/parser` goes with `src/parser`, so that whoever mends the one may change the other. */
@@ -45,33 +45,39 @@ function withTheirTests(pieces: Piece[]): Piece[][] {
   return [...groups.values()];
 }
 
-/** The nearest group in the tree that has room, else the smallest. */
+/** The nearest relative in the tree that has room, a parent before a sibling. Else the smallest group. */
 function hostFor(guest: Piece[], bySize: Piece[][], limit: number): Piece[] | undefined {
   const others = bySize.filter((group) => group !== guest);
-  const nearness = (group: Piece[]) => sharedFolders([...group.slice(0, 1), ...guest.slice(0, 1)]).length;
-  const roomy = others.filter((group) => sizeOf(group) + sizeOf(guest) <= 1.25 * limit);
-  return roomy.sort((a, b) => nearness(b) - nearness(a))[0] ?? others[0];
+  const own = foldersOf(guest);
+  const [nearest] = others
+    .filter((group) => sizeOf(group) + sizeOf(guest) <= 1.75 * limit)
+    .map((group) => {
+      const folders = foldersOf(group);
+      const shared = [...folders, undefined].findIndex((name, at) => name === undefined || name !== own[at]);
+      return { group, shared, depth: folders.length };
+    })
+    .sort((a, b) => b.shared - a.shared || a.depth - b.depth);
+  return nearest?.group ?? others[0];
+}
+
+/** Where a group began. */
+function foldersOf([first]: Piece[]): string[] {
+  return first?.path.split("/").filter((name) => name !== REST) ?? [];
 }
 
 function sizeOf(group: Piece[]): number {
   return group.reduce((total, { size }) => total + size, 0);
 }
 
-function sharedFolders(pieces: Piece[]): string[] {
-  const [first = [], ...others] = pieces.map(({ path }) => path.split("/"));
-  const differs = first.findIndex((name, at) => others.some((other) => other[at] !== name));
-  return differs < 0 ? first : first.slice(0, differs);
-}
-
-/** Each is named after its largest piece. */
+/** Each is named after the outermost of its paths around the piece that it began with. */
 function named(groups: Piece[][]): Component[] {
   const taken = new Set<string>();
   return groups
     .map((group) => ({ group, paths: group.map(({ path }) => path).sort() }))
     .sort((a, b) => (a.paths.join() < b.paths.join() ? -1 : 1))
     .map(({ group, paths }) => {
-      const [largest] = group.toSorted((a, b) => b.size - a.size);
-      const words = largest?.path.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+      const outermost = paths.find((path) => path === REST || `${group[0]?.path}/`.startsWith(`${path}/`));
+      const words = outermost?.toLowerCase().match(/[a-z0-9]+/g) ?? [];
       const plain =
         words
           .join("-")

@@ -39,6 +39,19 @@ export function scopeOf(component: Component, all: Component[]): Scope {
   };
 }
 
+/** Drops each path whose files would fall to the same component without it. */
+export function withoutRedundantPaths(components: Component[]): Component[] {
+  const all = components.flatMap(({ name, paths }) => paths.map((path) => [path, name] as const));
+  const heirOf = (path: string) => {
+    const above = all.filter(([other]) => other !== path && prefixOf(path).startsWith(prefixOf(other)));
+    return lookUp(above)(prefixOf(path));
+  };
+  return components.map(({ name, paths }) => ({
+    name,
+    paths: paths.filter((path) => heirOf(path) !== name),
+  }));
+}
+
 export function outsideOf({ paths, except }: Scope, files: string[]): string[] {
   const isInside = lookUp([...paths, ...except].map((path, at) => [path, at < paths.length] as const));
   return files.filter((file) => !isInside(file));
