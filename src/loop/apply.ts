@@ -62,7 +62,7 @@ export async function apply(
       running.map(({ id }) => id),
       { now, config },
     );
-    const isTooFast = sharePace(ledger, now);
+    const isTooFast = github.isPaced ? sharePace(ledger, now) : () => false;
     const isResting = (write: Write) => options.isResting?.(write) || isTooFast(write);
     return enact({ ...snapshot, ledger }, { now, writer: owner, claimant, claimIds, only, takes, isResting });
   });

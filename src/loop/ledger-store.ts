@@ -30,6 +30,7 @@ export class LedgerStore {
   readonly #around: Surroundings;
   #known: { commit?: Sha; ledger: Ledger } | undefined;
   #deferred: ((ledger: Ledger) => Ledger)[] = [];
+  #batch: { proposals: ((ledger: Ledger) => Draft)[]; landed: Promise<{ drafts: Draft[] }> } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(repo: Repo, around: Surroundings) {
@@ -77,6 +78,29 @@ export class LedgerStore {
     propose: (ledger: Ledger) => Proposed,
   ): Promise<Proposed & { refusal?: BranchRefusal }> {
     return this.#inTurn(() => this.#swap(propose));
+  }
+
+  /** For a draft without a branch. All that wait for their turn go in one push, each built on the one before. */
+  async swapTogether<Proposed extends Draft>(
+    propose: (ledger: Ledger) => Proposed,
+  ): Promise<Proposed & { refusal?: never }> {
+    this.#batch ??= this.#openBatch();
+    const { proposals, landed } = this.#batch;
+    const place = proposals.push(propose) - 1;
+    return (await landed).drafts[place] as Proposed & { refusal?: never };
+  }
+
+  #openBatch() {
+    const proposals: ((ledger: Ledger) => Draft)[] = [];
+    const landed = this.#inTurn(() => {
+      this.#batch = undefined;
+      return this.#swap((before) => {
+        const drafts: Draft[] = [];
+        for (const propose of proposals) drafts.push(propose(drafts.at(-1)?.ledger ?? before));
+        return { ledger: drafts.at(-1)?.ledger ?? before, drafts };
+      });
+    });
+    return { proposals, landed };
   }
 
   async #swap<Proposed extends Draft>(propose: (ledger: Ledger) => Proposed) {

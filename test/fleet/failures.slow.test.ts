@@ -7,8 +7,9 @@ const isReviewed = (world, issue) => world.pullsOf(issue)[0]?.labels.includes("a
 
 test("a task outlives an emptied Redis and a killed worker, and is published once", async ({
   world,
-  fleet,
+  openFleet,
 }) => {
+  const fleet = await openFleet(world, { stallSeconds: 6 });
   const dashboard = await fleet.dashboard();
   const hung = world.agents.hang("implement", ({ write }) => write({ "half.txt": "begun\n" }));
   const first = await dashboard.worker("first");

@@ -7,8 +7,8 @@ export const test = base.extend({
   openFleet: async ({ skip }, use) => {
     const program = needsProgram({ skip }, "redis-server", "Install redis-server.");
     const fleets = [];
-    await use(async (world) => {
-      fleets.push(await startFleet(world, { program }));
+    await use(async (world, options = {}) => {
+      fleets.push(await startFleet(world, { program, ...options }));
       return fleets.at(-1);
     });
     await Promise.all(fleets.map((fleet) => fleet.close()));

@@ -1,18 +1,9 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { execa } from "execa";
+import { freePort } from "../support/free-port.ts";
 
 export const SECRET = "made-up-for-this-test";
 const TOKEN = "made-up-dashboard-token";
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return String(port);
-}
 
 /** Resolves once the process has printed `text`, to the means of watching and killing it. */
 async function started(child, text) {
@@ -36,7 +27,7 @@ async function started(child, text) {
 }
 
 /** A Redis of its own, and the means to start real dashboards and workers on it. */
-export async function startFleet(machine, { stallSeconds = 6, program = "redis-server" } = {}) {
+export async function startFleet(machine, { stallSeconds = 15, program = "redis-server" } = {}) {
   const redisPort = await freePort();
   const startRedis = () =>
     started(

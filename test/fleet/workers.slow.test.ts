@@ -6,9 +6,10 @@ import { PROTOCOL } from "../../src/loop/consign/protocol.ts";
 import { readLogs } from "../../src/loop/task/read-logs.ts";
 import { needsSandbox } from "../faults/needs-sandbox.ts";
 import { documentedFiles, report } from "../routes/stage.ts";
+import { freePort } from "../support/free-port.ts";
 import { needsProgram } from "../support/programs.ts";
 import { done, pass, writeFiles } from "../world/agents.ts";
-import { freePort, SECRET } from "./fleet.ts";
+import { SECRET } from "./fleet.ts";
 import { test } from "./fleet-test.ts";
 
 const LONG = 180_000;
@@ -47,18 +48,18 @@ test(
     expect(world.ledger().jobs[issue]).toMatchObject({ claims: [], attempts: 0 });
     await dashboard.worker("any");
     await world.until(() => world.pullsOf(issue).length > 0);
-    github.reportJob(world.pullsOf(issue)[0].headSha, {
-      name: "test",
-      conclusion: "failure",
-      log: "Error: expected 2, got 3",
-    });
+    const { headSha } = world.pullsOf(issue)[0];
+    const fail = () =>
+      github.reportJob(headSha, { name: "test", conclusion: "failure", log: "Error: expected 2, got 3" });
+    github.on("rerun", () => setImmediate(fail));
+    await world.until(() => world.tasks("review").length === 3);
+    fail();
     await world.until(() => world.tasks("fix").length > 0);
 
     expect(world.tasks("fix")[0].prompt).toContain("expected 2, got 3");
     expect(world.tasks("implement")[0].handoffs).toMatchObject([
       { from: "impact", data: { breaking: true } },
     ]);
-    await world.until(() => world.tasks("review-migrations").length > 0);
     expect(world.tasks("review-migrations")[0].prompt).toContain("Check that each migration can be undone");
     for (const { task, cwd } of agents.runs)
       expect(cwd).toContain(join(world.home, task.role === "report-impact" ? "reporter" : "any"));
@@ -225,7 +226,7 @@ test(
     expect((await call("task/work", pass, {})).status).toBe(400);
 
     const form = new FormData();
-    const outcome = { kind: "built", work: { commit: "a".repeat(40), title: "Mine", body: "" } };
+    const outcome = { kind: "built", work: { commit: "a".repeat(40), summary: "", title: "Mine", body: "" } };
     form.set(
       "result.json",
       new Blob([JSON.stringify({ version: 1, task: task.id, number: issue, usage: NO_USAGE, outcome })]),

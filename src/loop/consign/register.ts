@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Millis } from "../../core/model/basics.ts";
@@ -40,7 +41,8 @@ export class Register {
     const register = new Register(folder);
     for (const name of (await listFolder(folder)).filter((name) => name.endsWith(".json"))) {
       const entry = parseState<Entry>(await readText(join(folder, name)));
-      if (isTask(entry?.task) && !isRunning(entry.process ?? "")) register.#entries.set(entry.task.id, entry);
+      if (!isTask(entry?.task) || !existsSync(entry.clone)) await rm(join(folder, name), { force: true });
+      else if (!isRunning(entry.process ?? "")) register.#entries.set(entry.task.id, entry);
     }
     return register;
   }

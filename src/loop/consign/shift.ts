@@ -16,7 +16,7 @@ import { hasCommit } from "../../git/objects.ts";
 import { saveWork } from "../../git/saves.ts";
 import { withTemporaryFolder } from "../../git/temporary-folder.ts";
 import { removeWorkspace } from "../../git/workspaces.ts";
-import { findWorktree, readNotes } from "../../git/worktree.ts";
+import { discardWorktree, findWorktree, readNotes } from "../../git/worktree.ts";
 import { type LocalWorker, openWorker } from "../open-worker.ts";
 import { packWork } from "../runners/pack-work.ts";
 import { fetchPublished } from "../runners/receive-result.ts";
@@ -77,8 +77,7 @@ export class Shift {
         const result = await this.#perform().catch((error: unknown) => this.#postponed(error));
         onIdle();
         const outcome = await this.#deliver(result);
-        // The dashboard has the work now, and the next task may go to any worker.
-        if (isBuilder(role)) await removeWorkspace(this.#git, workspace).catch(() => {});
+        await this.#clear(outcome).catch(() => {});
         return outcome;
       })
       .finally(stopSending);
@@ -141,6 +140,15 @@ export class Shift {
     if (!save || save.tree === this.#sentTree) return;
     await this.#upload();
     this.#sentTree = save.tree;
+  }
+
+  /** The dashboard has the work now, and the next task may go to any worker. A commit needs no further snapshot. */
+  async #clear({ kind }: Outcome): Promise<void> {
+    const { role, workspace } = this.#given.task;
+    const worktree = isBuilder(role) && (await findWorktree(this.#git, workspace));
+    if (worktree)
+      await (kind === "built" ? discardWorktree(this.#git, worktree) : removeWorkspace(this.#git, workspace));
+    await this.#station.yard.sweep(this.#git);
   }
 
   /** Work that the dashboard will not take still has its spend counted, and stays here. */

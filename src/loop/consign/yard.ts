@@ -1,16 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Sha } from "../../core/model/basics.ts";
+import type { Millis, Sha } from "../../core/model/basics.ts";
+import { DAY } from "../../core/time.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { fetchCommits } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
 import { gitFailed, startGit } from "../../git/process.ts";
+import { pruneLeftovers } from "../../git/workspaces.ts";
 
 /** A worker's disk: one clone for each repository, which grows by what each task fetches. */
 export class Yard {
   readonly #root: string;
   readonly #env: NodeJS.ProcessEnv;
   readonly #checkedOut = new Map<string, Sha>();
+  readonly #sweptAt = new Map<string, Millis>();
   readonly #turns = new Map<string, Promise<unknown>>();
 
   constructor(root: string, env: NodeJS.ProcessEnv) {
@@ -46,6 +49,14 @@ export class Yard {
         });
       this.#checkedOut.set(root, trusted);
     });
+  }
+
+  /** Once a day, deletes expired saves and what killed tasks left. */
+  async sweep(git: Git): Promise<void> {
+    const now = Date.now();
+    if (now - (this.#sweptAt.get(git.checkout.root) ?? 0) < DAY) return;
+    this.#sweptAt.set(git.checkout.root, now);
+    await pruneLeftovers(git, now);
   }
 
   /** Runs `work` once all earlier work under this key is over. */

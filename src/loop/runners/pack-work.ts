@@ -44,9 +44,10 @@ export async function packWork(
   }
   if (!save) return outcome;
 
-  const leaks = (await screen(save.commit))?.reason === "secret-found";
+  const asSaved = await screen(save.commit);
+  const leaks = asSaved?.reason === "secret-found";
   const commit = leaks ? await redactSave(git, save, secrets) : save.commit;
-  const refusal = await screen(commit);
+  const refusal = leaks ? await screen(commit) : asSaved;
   if (refusal) return withNote(outcome, `The work could not be kept beyond its runner:\n${refusal.detail}`);
   await writeBundle(git, await place("save.bundle"), commit, published);
   return leaks ? withNote(outcome, "In the work that is kept, each secret reads `[redacted]`.") : outcome;
