@@ -55,26 +55,26 @@ export function apiOf(hub: Hub, overview: Overview): Hono {
   });
 
   api.get(ISSUE, (c) => {
-    const { snapshot, number, job } = issueOf(hub, c);
+    const { snapshot, number, job } = issueOf(hub, overview, c);
     return c.json(viewIssue(snapshot, number, job));
   });
   api.get(`${ISSUE}/log`, (c) => {
-    const { loop, number } = issueOf(hub, c);
+    const { loop, number } = issueOf(hub, overview, c);
     return streamLog(c, loop, number);
   });
   api.get(`${ISSUE}/diff`, async (c) => {
-    const { loop, job } = issueOf(hub, c);
+    const { loop, job } = issueOf(hub, overview, c);
     return c.json(await viewDiff(loop, job));
   });
   api.get(`${ISSUE}/screenshots/:file`, async (c) => {
-    const { loop, job } = issueOf(hub, c);
+    const { loop, job } = issueOf(hub, overview, c);
     const gallery = job?.evidence?.gallery;
     const image = gallery && (await readScreenshot(loop, gallery, c.req.param("file")));
     if (image) return c.body(new Uint8Array(image), 200, { "Content-Type": "image/png" });
     return refuse(c, 404, "not-found", "This image is not on this machine.", "The pull request has it.");
   });
   api.get(`${ISSUE}/snapshots`, async (c) => {
-    const { loop, number } = issueOf(hub, c);
+    const { loop, number } = issueOf(hub, overview, c);
     return c.json<SnapshotView[]>(await findSnapshots(loop.git, number));
   });
   return api;
@@ -99,10 +99,11 @@ function runningOf(hub: Hub, c: Context) {
   });
 }
 
-function issueOf(hub: Hub, c: Context) {
+function issueOf(hub: Hub, overview: Overview, c: Context) {
   const running = runningOf(hub, c);
   const number = Number(c.req.param("number"));
-  return { ...running, number, job: running.loop.ledger.last().jobs[number] };
+  const job = running.loop.ledger.last().jobs[number];
+  return { ...running, number, job: job && overview.archiveOf(running.tenant.name).restore(job) };
 }
 
 async function readFields(c: Context): Promise<Fields> {

@@ -35,7 +35,7 @@ export function viewIssue({ issues, pulls, now }: Snapshot, number: number, job:
 export async function viewDiff(loop: LocalLoop, job: Job | undefined): Promise<DiffView> {
   const files = job?.change && (await readChange(loop, job.change));
   if (files) return boundDiff(files);
-  const why = job?.change ? "Its commits are not on this machine." : "It has no pull request under way.";
+  const why = job?.pull === undefined ? "It has no pull request." : "Its commits are not on this machine.";
   throw new LoopError("no-diff", `There is no diff to show. ${why}`, {
     hint: job?.pull === undefined ? "" : `Pull request #${job.pull} has it.`,
   });

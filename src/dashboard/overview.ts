@@ -4,6 +4,7 @@ import type { Status } from "../core/model/plan.ts";
 import { needsOf } from "../core/seeing/attention.ts";
 import { finishedIn } from "../core/seeing/statuses.ts";
 import { steeringOf } from "../core/steering/state.ts";
+import { Archive } from "../loop/archive.ts";
 import type { Hub, Tenant } from "../loop/hub/hub.ts";
 import type { Agent, Entry, ItemView, RepositoryView } from "./wire.ts";
 
@@ -16,26 +17,40 @@ export type Entries = Map<string, string>;
 export class Overview {
   readonly #hub: Hub;
   readonly #boards = new WeakMap<Seen, { ledger: Ledger; items: [string, string][]; needs: number[] }>();
-  /** The ledger has no titles, and a finished issue leaves the plan. */
-  readonly #titles = new Map<string, Map<number, string>>();
+  readonly #dataDir: string | undefined;
+  readonly #archives = new Map<string, Archive>();
+  readonly #unsubscribe: () => void;
   /** Rises whenever the entries may have changed. */
   revision = 0;
-  readonly close: () => void;
 
-  constructor(hub: Hub) {
+  constructor(hub: Hub, dataDir?: string) {
     this.#hub = hub;
-    this.close = hub.subscribe(({ repository, event }) => {
+    this.#dataDir = dataDir;
+    for (const { name } of hub.tenants()) this.#archive(name);
+    this.#unsubscribe = hub.subscribe(({ repository, event }) => {
       this.revision++;
-      if (!event || event.kind === "board") this.#rememberTitles(repository);
+      if (!event || event.kind === "board") this.#archive(repository);
     });
   }
 
-  #rememberTitles(repository: string): void {
-    const { seen } = this.#hub.tenants().find(({ name }) => name === repository) ?? {};
-    if (!seen) return;
-    const onBoard = seen.plan.items.map(({ number, title }) => [number, title] as const);
-    const known = [...(this.#titles.get(repository) ?? []), ...onBoard];
-    this.#titles.set(repository, new Map(known.filter(([number]) => seen.snapshot.ledger.jobs[number])));
+  async close(): Promise<void> {
+    this.#unsubscribe();
+    await Promise.all([...this.#archives.values()].map(({ settled }) => settled));
+  }
+
+  archiveOf(repository: string): Archive {
+    const archive = this.#archives.get(repository) ?? new Archive(repository, this.#dataDir);
+    this.#archives.set(repository, archive);
+    return archive;
+  }
+
+  #archive(repository: string): void {
+    const tenant = this.#hub.tenants().find(({ name }) => name === repository);
+    if (!tenant) return;
+    // Opened before the first tick, so that its file is read by then.
+    const archive = this.archiveOf(repository);
+    const { seen, loop } = tenant;
+    if (seen && loop) archive.note(seen.plan.items, seen.snapshot.ledger, loop.ledger.last());
   }
 
   entries(): Entries {
@@ -85,7 +100,7 @@ export class Overview {
       .filter(({ number }) => !onBoard.has(number))
       .map((status) => ({
         ...status,
-        title: this.#titles.get(repository)?.get(status.number) ?? status.title,
+        title: this.archiveOf(repository).titleOf(status.number) ?? wordsIn(status.title),
       }));
     return [...plan.items, ...finished];
   }
@@ -99,6 +114,12 @@ export function nowOf(hub: Hub): number {
       .find(({ loop }) => loop)
       ?.loop?.github.now() ?? Date.now()
   );
+}
+
+/** Of work that this dashboard never saw, only the branch's name is known. */
+function wordsIn(branch: string): string {
+  const slug = /^ai-\d+-(.+)/.exec(branch)?.[1];
+  return slug ? slug.charAt(0).toUpperCase() + slug.slice(1).replaceAll("-", " ") : branch;
 }
 
 function keyed(key: string, entry: Entry): [string, string] {

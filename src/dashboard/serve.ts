@@ -19,6 +19,8 @@ export interface DashboardOptions {
   /** Names by which browsers reach it, besides `localhost` and addresses. */
   allowedHosts?: string[];
   token: string;
+  /** Where what is known of finished work outlasts a restart. */
+  dataDir?: string;
   /** Apps that check a secret of their own, or tell nothing. They answer under any host name. */
   open?: Hono[];
   /** Apps behind the page's checks and its token. */
@@ -42,7 +44,7 @@ export async function serveDashboard(hub: Hub, options: DashboardOptions): Promi
   });
   app.route("/", await readPageFiles());
   app.use(requireToken(token));
-  const overview = new Overview(hub);
+  const overview = new Overview(hub, options.dataDir);
   app.route("/api", apiOf(hub, overview));
   for (const one of guarded) app.route("/", one);
   app.notFound((c) =>
@@ -51,8 +53,8 @@ export async function serveDashboard(hub: Hub, options: DashboardOptions): Promi
   app.onError(answerError);
 
   const server = createServer(getRequestListener(app.fetch));
-  await once(server.listen(port, host), "listening").catch((error) => {
-    overview.close();
+  await once(server.listen(port, host), "listening").catch(async (error) => {
+    await overview.close();
     throw new LoopError("cannot-listen", `The dashboard cannot listen: ${messageOf(error)}`, {
       hint: "Choose another --port or --host.",
       cause: error,
@@ -63,10 +65,9 @@ export async function serveDashboard(hub: Hub, options: DashboardOptions): Promi
     url,
     link: `${url}/#token=${encodeURIComponent(token)}`,
     async close() {
-      overview.close();
       const closed = once(server.close(), "close");
       server.closeAllConnections();
-      await closed;
+      await Promise.all([closed, overview.close()]);
     },
   };
 }

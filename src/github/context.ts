@@ -6,6 +6,8 @@ import type { Clock } from "./transport/clock.ts";
 /** What every read and write of one repository works with. */
 export interface Context {
   repo: RepoName;
+  /** Its writers must learn nothing of the other private repositories that the token can read. */
+  guest?: boolean;
   api: Api;
   clock: Clock;
   cache: Cache;

@@ -39,6 +39,7 @@ export interface GitHubOptions {
   cacheDir: string;
   /** For a process with many repositories. */
   accounts?: Accounts;
+  guest?: Context["guest"];
 }
 
 export interface Index {
@@ -122,6 +123,7 @@ export async function openGitHub({
   env,
   cacheDir,
   accounts,
+  guest,
 }: GitHubOptions): Promise<GitHub> {
   const repo = { owner, name };
   const address = findAddress(host, env);
@@ -134,7 +136,7 @@ export async function openGitHub({
     cacheFile.read(),
   ]);
   const cache = new Cache(cacheFile, stored);
-  const context: Context = { repo, api, clock, cache, missingFields: new Set() };
+  const context: Context = { repo, guest, api, clock, cache, missingFields: new Set() };
   const poll = new Poll(context);
   const isPaced = env.REPO_AI_WRITE_LIMITS !== "off";
   const writer = new Writer(context, isPaced ? pace : UNPACED, pause);

@@ -54,12 +54,15 @@ export async function readSettingsFiles(settingsDir: string) {
 }
 
 /** Sends no request. */
-export async function openRemote(project: Project, accounts?: Accounts): Promise<Remote> {
-  const { checkout, env } = project;
+export async function openRemote(
+  project: Project & Pick<LocalLoop, "guest">,
+  accounts?: Accounts,
+): Promise<Remote> {
+  const { checkout, env, guest } = project;
   const { host, ...repo } = locateRepository(project);
   const cacheDir = join(checkout.gitDir, "repo-ai", "cache");
-  const github = await openGitHub({ repo, host, env, cacheDir, accounts });
-  return { github, git: openGit({ checkout, env, token: () => github.token() }) };
+  const github = await openGitHub({ repo, host, env, cacheDir, accounts, guest });
+  return { github, git: openGit({ checkout, env, guest, token: () => github.token() }) };
 }
 
 export function assembleLoop(

@@ -96,6 +96,38 @@ test("a guest gets no link out of its clone, none of the dashboard's secrets and
   await expect(load()).rejects.toMatchObject({ code: "not-trusted" });
 });
 
+test("a guest learns nothing of another private repository by naming its issue as a blocker", async ({
+  world,
+  house: { dataDir },
+}) => {
+  const repositories = [{ name: "secret", private: true }, { name: "library" }].map(
+    world.github.addRepository,
+  );
+  for (const { owner } of [world.github, ...repositories]) owner.openIssue({ title: "Open" });
+  world.github.configure({ private: true });
+  const premises = {
+    dataDir,
+    reposDir: dataDir,
+    env: world.env,
+    accounts: openAccounts(dataDir),
+    sandbox: true,
+  };
+  const blockers = ["#1", "owner/library#1", "owner/secret#1", "owner/secret#2"];
+  const statesFor = async (trusted) => {
+    const load = await openLodging(
+      { name: world.github.repo, trusted },
+      premises,
+      new AbortController().signal,
+    );
+    const request = { issues: [], freshIssues: [], pulls: [], branches: [], blockers };
+    const details = await (await load()).loop.github.readDetails(request);
+    return blockers.map((reference) => details.blockers[reference]);
+  };
+
+  expect(await statesFor(false)).toEqual(["open", "open", "missing", "missing"]);
+  expect(await statesFor(true)).toEqual(["open", "open", "open", "missing"]);
+});
+
 test("repositories on one token share one write pace, and an App has an account for each owner", async ({
   world,
   house,

@@ -67,6 +67,7 @@ export const dashboardCommand: Handler = async (invocation) => {
       host: textOption(invocation, "host"),
       allowedHosts: lists.allowHost,
       token,
+      dataDir: folders.dataDir,
       open: [healthApp(hub), webhookApp(hub, webhookSecret), ...(fleet ? [fleet.app] : [])],
       guarded: [metricsApp(hub)],
     });

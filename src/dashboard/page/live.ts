@@ -42,10 +42,13 @@ export function itemAt({ entries }: Live, repository: string, number: number): I
   return entry?.kind === "item" ? entry.value : undefined;
 }
 
-/** `#12`, or `name#12` where several repositories are in view. */
+/** `#12`, with as much of its repository's name as tells it from the others in view. */
 export function nameOf(
   { repositories }: Live,
   { repository, number }: Pick<ItemView, "repository" | "number">,
 ): string {
-  return `${repositories.length > 1 ? repository.split("/")[1] : ""}#${number}`;
+  if (repositories.length < 2) return `#${number}`;
+  const short = repository.split("/")[1];
+  const isShared = repositories.some(({ name }) => name !== repository && name.endsWith(`/${short}`));
+  return `${isShared ? repository : short}#${number}`;
 }

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { nextStepOf, REASONS } from "../../core/reasons.ts";
 import type { ItemView } from "../wire.ts";
+import { errandOf } from "./errand.ts";
 import { span, whole } from "./format.ts";
 import { itemAt, keyOf, type Live, nameOf } from "./live.ts";
 import { Prose } from "./notices.tsx";
@@ -81,9 +82,10 @@ function Need({ live, item }: { live: Live; item: ItemView }) {
 export function Remedy({ item }: { item: ItemView }) {
   const verb = verbOf(item);
   if (verb) return <OrderButton class="primary" verb={verb} repository={item.repository} item={item} />;
+  const { label, url } = errandOf(item);
   return (
-    <Outside class="button" url={item.need?.url}>
-      Open on GitHub
+    <Outside class="button" url={url}>
+      {label} on GitHub
     </Outside>
   );
 }

@@ -70,28 +70,31 @@ export function lookUpPull(context: Context, number: ItemNumber): Lookup<RawPull
 }
 
 interface RawBlocker {
+  repository?: { isPrivate: boolean };
   issueState?: "OPEN" | "CLOSED";
   stateReason?: string | null;
   pullState?: "OPEN" | "CLOSED" | "MERGED";
 }
 
 /** References come from issue text, so one that can name nothing is not asked for. */
-export function lookUpBlocker({ repo }: Context, reference: string): Lookup<RawBlocker>[] {
+export function lookUpBlocker({ repo, guest }: Context, reference: string): Lookup<RawBlocker>[] {
   const [, owner = repo.owner, name = repo.name, digits] =
     /^(?:([\w.-]+)\/([\w.-]+))?#(\d+)$/.exec(reference) ?? [];
   const number = Number(digits);
   if (!(number <= LARGEST_NUMBER)) return [];
+  const ifPublic =
+    guest && !reference.startsWith("#") ? "... on RepositoryNode { repository { isPrivate } }" : "";
   const lookup: Lookup<RawBlocker> = {
     repo: { owner, name },
     field: `issueOrPullRequest(number: ${number}) {
-      ... on Issue { issueState: state stateReason } ... on PullRequest { pullState: state }
+      ... on Issue { issueState: state stateReason } ... on PullRequest { pullState: state } ${ifPublic}
     }`,
     weight: 0.25,
     miss(details) {
       details.blockers[reference] = "missing";
     },
     async take(raw, details) {
-      details.blockers[reference] = parseBlocker(raw);
+      details.blockers[reference] = raw.repository?.isPrivate ? "missing" : parseBlocker(raw);
     },
   };
   return [lookup];

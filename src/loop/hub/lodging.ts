@@ -6,7 +6,6 @@ import type { Config } from "../../core/model/config.ts";
 import { confine } from "../../core/sharing/confine.ts";
 import { type Checkout, findCheckout } from "../../git/checkout.ts";
 import { mirrorDefaultBranch, prepareClone } from "../../git/default-branch.ts";
-import { openGit } from "../../git/git.ts";
 import { cloneUrlOf } from "../../github/find-repository.ts";
 import type { Accounts } from "../../github/transport/account.ts";
 import { CONFIG_FILE, parseConfig } from "../config/parse-config.ts";
@@ -55,8 +54,7 @@ export async function openLodging(
   const settingsDir = resident.checkout ? join(folder, "default-branch") : checkout.root;
   const trusted = resident.trusted || !premises.sandbox;
   const guest = !trusted && !resident.checkout;
-  const { github } = await openRemote({ checkout, env, config: parseConfig("{}") }, premises.accounts);
-  const remote = { github, git: openGit({ checkout, env, guest, token: () => github.token() }) };
+  const remote = await openRemote({ checkout, env, guest, config: parseConfig("{}") }, premises.accounts);
 
   return async () => {
     const head = await mirrorDefaultBranch(remote.git, settingsDir, signal);

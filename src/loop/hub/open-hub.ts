@@ -1,9 +1,9 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
-import { LoopError, messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import type { Quota } from "../../core/sharing/quota.ts";
 import { SECOND } from "../../core/time.ts";
-import { locateRepository, openProject } from "../project.ts";
+import { findProject, locateRepository } from "../project.ts";
 import { Alarm } from "../run/alarm.ts";
 import { delist, enlist, openAccounts } from "./enlist.ts";
 import { keyOf } from "./folders.ts";
@@ -118,14 +118,10 @@ export async function openHub(options: HubOptions): Promise<Hub> {
 }
 
 async function findHome(cwd: string, env: NodeJS.ProcessEnv): Promise<Resident | undefined> {
-  try {
-    const project = await openProject({ cwd, env });
-    const { owner, name } = locateRepository(project);
-    return { name: `${owner}/${name}`, checkout: project.checkout, config: project.config };
-  } catch (error) {
-    if (error instanceof LoopError && ["no-checkout", "no-remote"].includes(error.code)) return undefined;
-    throw error;
-  }
+  const project = await findProject({ cwd, env });
+  if (!project?.checkout.originUrl) return undefined;
+  const { owner, name } = locateRepository(project);
+  return { name: `${owner}/${name}`, checkout: project.checkout, config: project.config };
 }
 
 function tightest(quotas: Quota[]): Quota[] {

@@ -16,7 +16,7 @@ export function Verdicts({ issue: { verdicts, checks } }: PanelProps) {
     <>
       {verdicts.length === 0 && (
         <Empty title="No verdicts">
-          They appear as reviews end. Once the work is over, they stay on the pull request.
+          They appear as reviews end. Those that this dashboard did not see are on the pull request.
         </Empty>
       )}
       {verdicts.map(({ id, role, verdict, summary, findings, commit, current }) => (
