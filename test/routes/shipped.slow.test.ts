@@ -13,7 +13,8 @@ test("bugfix: the loop sees the test fail, then pass, and only then opens a pull
   const { github, agents } = world;
   agents.on("reproduce", writeTest);
   agents.on("implement", ({ write }) => write({ "src/sum.txt": "still wrong" }) ?? done());
-  world.configure({ maxCheckRetries: 0, checkCommand: "test ! -f test/sum.sh || test -f src/sum.txt" });
+  const checks = [{ name: "whole", run: "test ! -f test/sum.sh || test -f src/sum.txt" }];
+  world.configure({ maxCheckRetries: 0, checks });
   const issue = world.ready("Sum is wrong", { labels: ["bug"] });
   await world.settle();
 

@@ -11,7 +11,7 @@ const BY_HAND = 'Set "checkCommand" in .repo-ai.json to what runs your tests, or
 
 export const guidanceCheck: Check = {
   id: "guidance",
-  about: "Agents learn how to check their work from `checkCommand`, CLAUDE.md or AGENTS.md.",
+  about: "Agents learn how to check their work from the check plan, CLAUDE.md or AGENTS.md.",
   needsNetwork: false,
   async run(site) {
     const { root } = (await site.project()).checkout;
