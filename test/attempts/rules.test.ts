@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parseEngines } from "../../src/cli/parse-engines.ts";
+import { closeContest } from "../../src/core/attempts/compare.ts";
 import { rank } from "../../src/core/attempts/rank.ts";
 import { parseLedger, seal } from "../../src/core/ledger/document.ts";
 import { enact } from "../../src/core/ledger/enact.ts";
@@ -134,6 +135,20 @@ describe("starting", () => {
 });
 
 describe("results", () => {
+  test("the ledger reads back whatever an attempt can come to, during the attempts and after", () => {
+    const withheld = { work: workOf(3), hash: "h", covers: { feedback: [] }, approved: false };
+    const entrants = [
+      finished(1),
+      fresh(2, { postponed: { until: NOW, count: 1, detail: "Later." }, lastFailure: "Crashed." }),
+      { ...stopped(3, "workflow-approval"), withheld },
+    ];
+    const piece = contesting(entrants, { contest: { picked: { id: 1, by: "writer" } } });
+    for (const job of [piece.job, closeContest(piece.job, NOW)]) {
+      const text = JSON.stringify(snapshotOf([{ job }]).ledger);
+      expect(parseLedger(text)).toEqual(JSON.parse(text));
+    }
+  });
+
   test("an attempt's commit, failure and question change nothing of the job's but its spend", () => {
     const piece = contesting([fresh(1), fresh(2)]);
     const outcomes = [

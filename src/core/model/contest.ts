@@ -1,6 +1,6 @@
 import type { Change, Millis, Sha, Usage } from "./basics.ts";
 import type { CheckRecord } from "./evidence.ts";
-import type { Coverage, Job, StopReason, Suggestion, Verdict, Work } from "./ledger.ts";
+import type { Coverage, StopReason, Suggestion, Verdict, Work } from "./ledger.ts";
 import type { Override } from "./steering.ts";
 
 export interface Allowance {
@@ -41,10 +41,16 @@ export interface Entrant {
   suggestions: Suggestion[];
   attempts: number;
   lastFailure?: string;
-  postponed?: Job["postponed"];
-  stop?: Job["stop"];
-  withheld?: Job["withheld"];
+  postponed?: { until: Millis; count: number; detail: string };
+  stop?: { reason: StopReason; detail: string; at: Millis };
+  withheld?: { work: Work; hash: string; covers: Coverage; approved: boolean };
   agent?: string;
+}
+
+export interface Choice {
+  id: number;
+  /** Absent when the ranking chose. */
+  by?: string;
 }
 
 /** Several attempts, of which one is to be published. */
@@ -56,8 +62,7 @@ export interface Contest {
   seed?: Sha;
   /** The published head and the step that it is about. Absent until the route has got there. */
   begun?: { head?: Sha; step?: string };
-  /** `by` is absent when the ranking chose. */
-  picked?: { id: number; by?: string };
+  picked?: Choice;
 }
 
 /** One attempt, for people. */
@@ -82,6 +87,6 @@ export interface Placing {
 
 export interface Comparison {
   attempts: Placing[];
-  picked?: Contest["picked"];
+  picked?: Choice;
   endedAt?: Millis;
 }
