@@ -1,5 +1,7 @@
-import { execa } from "execa";
-import { LoopError } from "../core/errors.ts";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Readable } from "node:stream";
+import { LoopError, messageOf } from "../core/errors.ts";
 import { type Setting, withGitSettings } from "../core/git-settings.ts";
 import { MINUTE } from "../core/time.ts";
 
@@ -68,41 +70,58 @@ const MAX_OUTPUT = 256 * 1024 * 1024;
 /** The one place where git is started. A failing command is a value; a missing git is an error. */
 export async function startGit(args: string[], env: NodeJS.ProcessEnv, options: RunOptions): Promise<Exit> {
   options.signal?.throwIfAborted();
-  const child = execa("git", args, {
-    cwd: options.cwd,
-    env: { ...environment(env, options.settings ?? []), ...options.env },
-    extendEnv: false,
-    input: options.input ?? "",
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer: MAX_OUTPUT,
-    reject: false,
-    // With no terminal nothing can prompt, and Ctrl-C cannot cut a save short.
-    detached: true,
-  });
+  const child = await spawnGit(
+    args,
+    { ...environment(env, options.settings ?? []), ...options.env },
+    options.cwd,
+  );
   const kill = () => killGroup(child.pid);
   const timer = setTimeout(kill, options.timeout ?? DEFAULT_TIMEOUT);
   options.signal?.addEventListener("abort", kill);
-  const result = await child;
+  // Git may end without reading its input.
+  child.stdin.on("error", () => {}).end(options.input);
+  const outputs = [collect(child.stdout, kill), collect(child.stderr, kill)];
+  const [code] = await once(child, "close");
   clearTimeout(timer);
   options.signal?.removeEventListener("abort", kill);
   options.signal?.throwIfAborted();
 
-  if (child.pid === undefined) {
-    throw new LoopError("git-missing", `Could not start git: ${result.originalMessage}`, {
+  const [out, err] = outputs.map((read) => read());
+  const cutShort = out && err ? code === null && "it ran out of time" : "it printed too much";
+  return {
+    code: cutShort ? -1 : code,
+    bytes: out ?? Buffer.alloc(0),
+    get stdout() {
+      return out?.toString() ?? "";
+    },
+    stderr: cutShort || String(err).trim(),
+  };
+}
+
+/** Not through execa, which would double what each start costs this process. A task makes dozens. */
+async function spawnGit(args: string[], env: NodeJS.ProcessEnv, cwd: string | undefined) {
+  try {
+    // With no terminal nothing can prompt, and Ctrl-C cannot cut a save short.
+    const child = spawn("git", args, { cwd, env, detached: true });
+    await once(child, "spawn");
+    return child;
+  } catch (error) {
+    throw new LoopError("git-missing", `Could not start git: ${messageOf(error)}`, {
       hint: "Install git 2.31 or later, and check that it is on PATH.",
     });
   }
-  const bytes = Buffer.from(result.stdout);
-  const cutShort = result.isMaxBuffer ? "it printed too much" : result.isTerminated && "it ran out of time";
-  return {
-    code: cutShort ? -1 : (result.exitCode ?? -1),
-    bytes,
-    get stdout() {
-      return bytes.toString();
-    },
-    stderr: cutShort || Buffer.from(result.stderr).toString().trim(),
-  };
+}
+
+/** The function returned gives all that has come, or nothing if that was too much. */
+function collect(stream: Readable, onTooMuch: () => void): () => Buffer | undefined {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  stream.on("data", (chunk: Buffer) => {
+    size += chunk.length;
+    if (size <= MAX_OUTPUT) chunks.push(chunk);
+    else onTooMuch();
+  });
+  return () => (size <= MAX_OUTPUT ? Buffer.concat(chunks) : undefined);
 }
 
 /** Git's transport helpers would outlive git itself, and hold its pipes open. */

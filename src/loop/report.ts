@@ -70,7 +70,7 @@ async function record(
   claim = (ledger: Ledger) => ledger,
 ): Promise<Reported & { refusal?: BranchRefusal }> {
   const { task, outcome } = vetted.result;
-  const { state, refusal } = await ledger.swap((before) => {
+  const propose = (before: Ledger) => {
     const current = claim(before);
     const found = findClaim(current, task);
     const next = settle(current, vetted, github.now(), config);
@@ -85,7 +85,11 @@ async function record(
         : undefined,
       state: found ? "recorded" : next === current ? "unknown" : "late",
     } as const;
-  });
+  };
+  // A branch can be refused, which must not take other results with it.
+  const { state, refusal } = await (outcome.kind === "built"
+    ? ledger.swap(propose)
+    : ledger.swapTogether(propose));
   return { state, outcome, refusal };
 }
 
