@@ -15,6 +15,8 @@ const { snapshots } = await import("./rows/snapshots.ts");
 const { checkPlan } = await import("./rows/check.ts");
 const { issueCost, manyRepositories, webhookToAgent } = await import("./rows/hub.ts");
 const { dashboardPage } = await import("./rows/page.ts");
+const { engines } = await import("./rows/engines.ts");
+const { fleetThroughput } = await import("./rows/fleet.ts");
 const { week } = await import("./rows/week.ts");
 const { LATENCY } = await import("./stage.ts");
 
@@ -32,11 +34,13 @@ const ROWS = {
   secondWorktree,
   promptSizes,
   snapshots,
+  engines,
   checkPlan,
   manyRepositories,
   webhookToAgent,
   issueCost,
   dashboardPage,
+  fleetThroughput,
   week,
 };
 

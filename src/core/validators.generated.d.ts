@@ -2,9 +2,7 @@ import type { BuilderAnswer, ReporterAnswer, ReviewerAnswer, StepAnswer } from "
 import type { Findings, StoryPlan } from "./model/campaign.ts";
 import type { Config } from "./model/config.ts";
 import type { Ledger } from "./model/ledger.ts";
-import type { Plan } from "./model/plan.ts";
 import type { ManifestFile, RoleFile, RouteFile } from "./model/route.ts";
-import type { Snapshot } from "./model/snapshot.ts";
 import type { Result, Task } from "./model/task.ts";
 
 export interface SchemaError {
@@ -32,7 +30,5 @@ export const isRoute: Validator<RouteFile>;
 /** Also fills in the defaults. */
 export const isConfig: Validator<Config>;
 export const isLedger: Validator<Ledger>;
-export const isPlan: Validator<Plan>;
 export const isResult: Validator<Result>;
-export const isSnapshot: Validator<Snapshot>;
 export const isTask: Validator<Task>;

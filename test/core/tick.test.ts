@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Snapshot } from "../../src/core/model/snapshot.ts";
+import { isPlan, isSnapshot } from "../../src/core/replay-validators.generated.js";
 import { renderSchemaError } from "../../src/core/schema-error.ts";
 import { tick } from "../../src/core/tick.ts";
-import { isPlan, isSnapshot } from "../../src/core/validators.generated.js";
 import {
   adopted,
   ago,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isSnapshot } from "../../src/core/validators.generated.js";
+import { isSnapshot } from "../../src/core/replay-validators.generated.js";
 import { ago, claim, comment, implementing, NOW, queued, reviewed, snapshotOf } from "../core/builders.ts";
 import { actionsOf, commentOn, planOf, reasonsOf, workOf } from "../core/plans.ts";
 

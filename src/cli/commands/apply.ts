@@ -1,7 +1,6 @@
 import { comparePlans } from "../../core/compare-plans.ts";
 import { plural } from "../../core/text.ts";
 import { tick } from "../../core/tick.ts";
-import { isPlan } from "../../core/validators.generated.js";
 import { apply } from "../../loop/apply.ts";
 import { stopWriting } from "../../loop/execute-writes.ts";
 import { Announcer } from "../../loop/hooks/announcer.ts";
@@ -14,10 +13,7 @@ import { renderAction, renderPerformed, renderReap, renderRemoval } from "../vie
 
 export const applyCommand: Handler = async ({ options, json }) => {
   const claim = parseCount(options.claim);
-  const saved =
-    typeof options.plan === "string"
-      ? await readDocument(options.plan, { what: "plan", source: "loop tick --json", isValid: isPlan })
-      : undefined;
+  const saved = typeof options.plan === "string" ? await readPlan(options.plan) : undefined;
 
   // Whoever runs the tasks may pay by the token, whatever this process holds, so the daily cap applies.
   const loop = { ...(await openLoop()), subscription: false };
@@ -82,4 +78,9 @@ function parseCount(value: string | boolean | undefined = "0"): number {
     `--claim takes a whole number, not "${value}".`,
     "For example: repo-ai loop apply --claim 2",
   );
+}
+
+async function readPlan(file: string) {
+  const { isPlan } = await import("../../core/replay-validators.generated.js");
+  return readDocument(file, { what: "plan", source: "loop tick --json", isValid: isPlan });
 }

@@ -1,7 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { messageOf } from "../../core/errors.ts";
 import { tick } from "../../core/tick.ts";
-import { isSnapshot } from "../../core/validators.generated.js";
 import { removeWorkspaces } from "../../loop/apply.ts";
 import { observe } from "../../loop/observe.ts";
 import { openLoop } from "../../loop/open-loop.ts";
@@ -26,6 +25,7 @@ export const tickCommand: Handler = async ({ options }) => {
 };
 
 async function replay(file: string) {
+  const { isSnapshot } = await import("../../core/replay-validators.generated.js");
   const snapshot = await readDocument(file, {
     what: "snapshot",
     source: "loop tick --save-snapshot",
