@@ -38,7 +38,8 @@ export function brief(
   const earlier = isReviewer(role) ? lastVerdict(job, role) : undefined;
   const approved = finished ?? (job.withheld?.approved && isBuilder(role) ? job.withheld : undefined);
   const base = pull?.base ?? board.snapshot.repository.base.name;
-  const head = startingHead(item);
+  // An attempt's reviewers read its own commit, which is on no branch.
+  const head = isReviewer(role) ? job.change?.head : startingHead(item);
   const answersPeople = (isBuilder(role) && !pull) || sendBack !== undefined;
   const pending = answersPeople ? pendingMessages(item) : [];
   const told = pending.map(({ id }) => id);

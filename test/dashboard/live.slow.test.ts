@@ -96,3 +96,25 @@ test("a repository is added and removed in the page, and a wrong name says why",
   await click(page.getByRole("dialog"), "Remove");
   await page.getByText("Add your first repository").waitFor();
 });
+
+test("a maintainer completes a stopped step from the issue view", async ({ world, open }) => {
+  world.agents.on("report-threats", { outcome: "blocked", summary: "I cannot see the gateway." });
+  const issue = world.ready("Escape the name", { labels: ["security"] });
+  await world.settle();
+  const page = await open(await startDashboard(world));
+  page.setDefaultTimeout(90_000);
+  await page.evaluate(axe.source);
+  const dialog = page.locator("dialog.ask");
+
+  await page.getByRole("link", { name: "Escape the name" }).first().click();
+  await page.getByLabel("Steer threats").click();
+  expect((await page.evaluate(() => window.axe.run())).violations).toEqual([]);
+  await click(page, "Complete step");
+  await dialog.getByLabel("Summary").fill("Only the form.");
+  await click(dialog, "Complete step");
+  await click(dialog, "Done");
+
+  await page.locator(".route").getByText("done by owner").waitFor();
+  await world.until(() => world.pullsOf(issue).length === 1);
+  expect(world.tasks("implement")[0].prompt).toContain("Only the form.");
+});

@@ -63,10 +63,10 @@ export class Process {
       const { work } = vetted.outcome;
       if (!work) return { result: vetted };
       // One of a wave's builders goes on top of those that have published before it.
-      const commit =
-        onto && onto !== head ? hub.commit({ ...hub.commits.get(work.commit), parent: onto }) : work.commit;
+      const ahead = onto && !hub.descends(head, onto) ? onto : undefined;
+      const commit = ahead ? hub.commit({ ...hub.commits.get(work.commit), parent: onto }) : work.commit;
       const outcome = { ...vetted.outcome, work: { ...work, commit } };
-      return { result: { ...vetted, outcome }, change: hub.changeOf(commit, head) };
+      return { result: { ...vetted, outcome }, change: hub.changeOf(commit, head), onto: ahead };
     };
     this.working = this.working.filter((other) => other !== task);
     this.reporting.push(task);
