@@ -1,8 +1,10 @@
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { NO_USAGE } from "../../src/core/usage.ts";
 import { openGitHub } from "../../src/github/github.ts";
 import { enlist, openAccounts } from "../../src/loop/hub/enlist.ts";
+import { localWorkforce } from "../../src/loop/hub/local-workforce.ts";
 import { openLodging } from "../../src/loop/hub/lodging.ts";
 import { changeList, LIST_FILE, readList } from "../../src/loop/hub/repository-list.ts";
 import { test } from "./house.ts";
@@ -126,6 +128,35 @@ test("a guest learns nothing of another private repository by naming its issue a
 
   expect(await statesFor(false)).toEqual(["open", "open", "missing", "missing"]);
   expect(await statesFor(true)).toEqual(["open", "open", "open", "missing"]);
+});
+
+test("a guest that deletes its ledger gets no second day's budget", async ({ world, house }) => {
+  const ran = [];
+  const worker = {
+    vet: async (result) => ({ result }),
+    async run({ id, issue }) {
+      ran.push(issue.number);
+      const outcome = { kind: "stopped", reason: "question", detail: "Which?" };
+      return { version: 1, task: id, number: issue.number, usage: { ...NO_USAGE, usd: 10_000 }, outcome };
+    },
+  };
+  const workforce = { ...localWorkforce({ slots: 1, sandbox: true }), workerFor: async () => worker };
+  const hub = await house.open({ sandbox: true, workforce });
+  const first = world.ready();
+  const tenant = await hub.add(world.github.repo);
+  await world.until(() => world.github.issue(first).labels.includes("ai-blocked") && !world.ledger().lease);
+
+  const origin = world.github.cloneUrl.replace("//", `//owner:${world.env.GH_TOKEN}@`);
+  await world.git("push", origin, ":refs/ai-loop/ledger");
+  const second = world.ready();
+  tenant.wake();
+  await world.until(
+    () => ran.length > 1 || tenant.seen.plan.starts.some(({ task }) => task.issue.number === second),
+  );
+
+  expect(tenant.warnings).toEqual([expect.stringContaining("today's budget")]);
+  await hub.close();
+  expect(ran).toEqual([first]);
 });
 
 test("repositories on one token share one write pace, and an App has an account for each owner", async ({

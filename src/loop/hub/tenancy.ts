@@ -1,5 +1,6 @@
 import { LoopError, messageOf } from "../../core/errors.ts";
 import { type Poller, sharedPause } from "../../core/sharing/polling.ts";
+import { Purse } from "../../core/sharing/purse.ts";
 import { thriftyPause } from "../../core/sharing/quota.ts";
 import { DAY, MINUTE, SECOND } from "../../core/time.ts";
 import { packClone } from "../../git/pack.ts";
@@ -43,6 +44,7 @@ export class Tenancy implements Tenant {
   readonly #commons: Commons;
   readonly #alarm: Alarm;
   readonly #stop = new AbortController();
+  readonly #purse = new Purse();
   readonly #restarts = new Backoff();
   readonly #sitter: Sitter = { running: () => this.running.length, wake: () => this.wake() };
   readonly #ended: Promise<void>;
@@ -67,7 +69,8 @@ export class Tenancy implements Tenant {
   }
 
   get warnings(): string[] {
-    return this.#live?.warnings ?? [];
+    const { warnings = [], isOverspent } = this.#live ?? {};
+    return isOverspent ? [...warnings, "Its agents have spent today's budget on this machine."] : warnings;
   }
 
   wake(): void {
@@ -119,12 +122,13 @@ export class Tenancy implements Tenant {
     const { workforce, seats } = this.#commons;
     const { signal } = this.#stop;
     const load = await openLodging(this.resident, this.#commons, signal);
-    const live = await LiveLoop.open(load, workforce, (error) => signal.aborted || this.#break(error));
+    const onUnusable = (error: unknown) => signal.aborted || this.#break(error);
+    const live = await LiveLoop.open({ load, workforce, purse: this.#purse, onUnusable });
     const { loop } = live;
     const host: Host = {
       refresh: async ({ repository }) => !signal.aborted && live.follow(repository.base.head),
-      reserve: (wanted) => seats.reserve(this.#sitter, wanted),
-      settle: (wanted) => seats.settle(this.#sitter, wanted),
+      reserve: (wanted) => seats.reserve(this.#sitter, live.isOverspent ? 0 : wanted),
+      settle: (wanted) => seats.settle(this.#sitter, live.isOverspent ? 0 : wanted),
       pollPause: (heads, quietFor) => this.#pollPause({ requests: pollSize(heads), quietFor }),
       onTick: (snapshot, plan) => {
         this.seen = { snapshot, plan };
