@@ -17,6 +17,7 @@ const { issueCost, manyRepositories, webhookToAgent } = await import("./rows/hub
 const { dashboardPage } = await import("./rows/page.ts");
 const { engines } = await import("./rows/engines.ts");
 const { fleetThroughput } = await import("./rows/fleet.ts");
+const { routes } = await import("./rows/routes.ts");
 const { week } = await import("./rows/week.ts");
 const { LATENCY } = await import("./stage.ts");
 
@@ -36,6 +37,7 @@ const ROWS = {
   snapshots,
   engines,
   checkPlan,
+  routes,
   manyRepositories,
   webhookToAgent,
   issueCost,
