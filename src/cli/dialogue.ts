@@ -1,5 +1,6 @@
 import { confirm, isCancel } from "@clack/prompts";
 import { LoopError } from "../core/errors.ts";
+import { shellWord } from "../core/shell-word.ts";
 import type { Dialogue } from "../setup/apply-fix.ts";
 import type { Invocation } from "./command.ts";
 import { printable, printLine } from "./print.ts";
@@ -16,7 +17,7 @@ export function canAsk(): boolean {
 /** The refusal of a command that would have to ask. `args` is the command with its `--yes`. */
 export function needsYes(what: string, args: string[]): LoopError {
   return new LoopError("needs-yes", `${what}, and there is no terminal to ask in.`, {
-    hint: `To agree beforehand, run \`repo-ai ${args.join(" ")}\`.`,
+    hint: `To agree beforehand, run \`repo-ai ${args.map(shellWord).join(" ")}\`.`,
     usage: true,
     nextCommandArgs: args,
   });

@@ -55,11 +55,19 @@ test("fork starts from the workspace's files, a person revises one, and another 
   buildByNumber(world);
   const token = join(world.worktreesDir, `ai-${issue}-answer`, "token.txt");
   writeFileSync(token, world.github.tokens.owner);
-  expect(errorOf(await fork(world, issue, "-n", 2))).toMatchObject({ code: "unforkable" });
+  expect(errorOf(await fork(world, issue, "-n", 2))).toMatchObject({
+    code: "needs-yes",
+    message: expect.stringContaining("by hand (token.txt)"),
+    nextCommandArgs: ["fork", String(issue), "--attempts", "2", "--yes"],
+  });
+  expect(errorOf(await fork(world, issue, "-n", 2, "-y"))).toMatchObject({ code: "unforkable" });
   expect(await world.git("ls-remote", "origin", "refs/ai-loop/attempts/*")).toBe("");
   writeFileSync(token, "none\n");
 
-  expect(resultOf(await fork(world, issue, "-n", 2))).toMatchObject({ reason: "to-pick", started: [1, 2] });
+  expect(resultOf(await fork(world, issue, "-n", 2, "-y"))).toMatchObject({
+    reason: "to-pick",
+    started: [1, 2],
+  });
   expect(await branches(world)).toEqual([]);
   const attach = ["workspace", "attach", `ai-${issue}-answer.try-2`, "--shell", "--no-sandbox", "--json"];
   expect(resultOf(await world.cli(attach, { input: "echo mine > mine.txt" }))).toMatchObject({

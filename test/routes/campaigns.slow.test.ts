@@ -21,6 +21,7 @@ const finding = (title, severity, more = {}) => ({
   severity,
   path: "api/a.js",
   detail: `Why: ${title}`,
+  exploitable: false,
   ...more,
 });
 

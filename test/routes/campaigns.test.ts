@@ -147,3 +147,13 @@ test("a component's hand-off takes little room in the ledger, whatever its agent
   const job = withRecord(swarm({}).job, "fixes/1/a", { state: "done", at: NOW, handoff });
   expect(JSON.stringify(job.route.steps).length).toBeLessThan(15_000);
 });
+
+test("a wave whose builders were all interrupted is not taken for one that has spent its budget", () => {
+  const lapsedAt = (at) => ({ lapsed: [..."abcd"].map((id) => ({ id, reservedUsd: 5, at })) });
+  expect(planOf([swarm({}, lapsedAt(ago(1)))])).toMatchObject({
+    jobs: [],
+    items: [{ reason: "budget-reserved" }],
+  });
+  const [job] = planOf([swarm({}, lapsedAt(ago(5)))]).jobs;
+  expect([job.stop.reason, job.route.steps]).toEqual(["issue-budget", {}]);
+});

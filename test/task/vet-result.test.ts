@@ -216,3 +216,13 @@ test("a wave's builder may change only its own files, and its commit is merged w
   const clash = await vet(built(own), { ...terms, onto: branchOff({ "api/a.js": "other\n" }) });
   expect([clash.result.outcome.kind, clash.change]).toEqual(["failed", undefined]);
 });
+
+test("a wave's builder can neither change another's files nor undo them by a merge", async () => {
+  const { write, vet, first } = await setUp();
+  const onto = write({ "web/w.js": "theirs" });
+  const terms = { scope: { paths: ["api"], except: [] }, head: first, onto };
+  expect(detailOf((await vet(built(onto), { ...terms, onto: first })).result)).toContain("web/w.js");
+
+  const undoing = write({ "api/a.js": "mine", "web/w.js": null });
+  expect(detailOf((await vet(built(undoing), terms)).result)).toContain("web/w.js");
+});

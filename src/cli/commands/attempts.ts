@@ -1,5 +1,6 @@
 import { comparisonOf } from "../../core/attempts/compare.ts";
 import { MOST_ATTEMPTS } from "../../core/attempts/lineup.ts";
+import { capList } from "../../core/change/paths.ts";
 import { LoopError } from "../../core/errors.ts";
 import type { ItemNumber } from "../../core/model/basics.ts";
 import type { Comparison } from "../../core/model/contest.ts";
@@ -13,7 +14,8 @@ import { type LocalLoop, openLoop } from "../../loop/open-loop.ts";
 import { type LocalWorker, openWorker } from "../../loop/open-worker.ts";
 import { run } from "../../loop/run/run.ts";
 import { insist } from "../../loop/workspaces/standing.ts";
-import type { Handler } from "../command.ts";
+import type { Handler, Invocation } from "../command.ts";
+import { needsYes, openTerminal } from "../dialogue.ts";
 import { textOption } from "../input.ts";
 import { interruptSignal } from "../interrupt.ts";
 import { parseWhole } from "../parse-amount.ts";
@@ -25,13 +27,16 @@ import { renderAttempts } from "../view/comparison.ts";
 import { Journal } from "../view/journal.ts";
 import { workerFor } from "./workspace/agent.ts";
 
+const FILES_SHOWN = 10;
+
 export const forkCommand: Handler = async (invocation) => {
   const engines = parseEngines(textOption(invocation, "attempts"), textOption(invocation, "engines"));
   const loop = await openLoop();
   const number = await resolveIssue(loop, invocation.argument);
   const worker = await workerFor(loop, invocation);
   const message = textOption(invocation, "message");
-  const unable = await forkIssue(loop, worker, { number, engines, message });
+  const mayShare = (files: string[]) => askToShare(invocation, number, files);
+  const unable = await forkIssue(loop, worker, { number, engines, message, mayShare });
 
   const config = {
     ...loop.config,
@@ -81,16 +86,31 @@ export const pickCommand: Handler = async ({ argument, args }) => {
   const worker = await openWorker(loop, { sandbox: true });
   const status = await work(loop, worker, number, ({ task }) => task.budget.usd === 0);
   const { picked, attempts, endedAt } = await readComparison(loop, number);
-  const { commit } = attempts.find(({ id }) => id === picked?.id) ?? {};
+  if (!picked)
+    throw new LoopError("overtaken", `The attempts of #${number} ended before one was published.`, {
+      hint: "Someone has pushed to its branch, or ended its work. Their workspaces are kept.",
+    });
+  const { commit } = attempts.find(({ id }) => id === picked.id) ?? {};
   const published = endedAt !== undefined && commit !== undefined;
   const where = status?.pull === undefined ? "" : ` in #${status.pull}`;
   const standing = status ? ` ${renderState(status)}. ${nextStepOf(status)}` : "";
   return {
-    json: { number, attempt: picked?.id, commit, published, pull: status?.pull, reason: status?.reason },
-    text: `Attempt ${picked?.id} is ${published ? `published${where}` : "picked, but not published yet"}.${standing}`,
+    json: { number, attempt: picked.id, commit, published, pull: status?.pull, reason: status?.reason },
+    text: `Attempt ${picked.id} is ${published ? `published${where}` : "picked, but not published yet"}.${standing}`,
     exitCode: published || status?.reason === "publishing" ? undefined : 3,
   };
 };
+
+function askToShare(invocation: Invocation, number: ItemNumber, files: string[]): Promise<boolean> {
+  const names = capList(files, FILES_SHOWN).join(", ");
+  const situation = `Forking lets whoever can read the repository fetch what was changed by hand (${names})`;
+  const given = ["attempts", "engines", "message"].flatMap((name) => {
+    const value = textOption(invocation, name);
+    return value === undefined ? [] : [`--${name}`, value];
+  });
+  const refusal = needsYes(situation, ["fork", String(number), ...given, "--yes"]);
+  return openTerminal(invocation, refusal).agree(`${situation}. Go on?`);
+}
 
 async function readComparison(loop: LocalLoop, number: ItemNumber): Promise<Comparison> {
   const job = (await loop.ledger.read()).jobs[number];

@@ -13,6 +13,7 @@ export const ATTEMPTS: Definition[] = [
       "-n, --attempts <count>": "how many, up to 10; 3 by default",
       "--engines <list>": "how many with each engine, such as claude:2,codex:1",
       "-m, --message <text>": "what to tell each of them",
+      "-y, --yes": "push files that were changed by hand in its workspace without asking",
       ...NO_SANDBOX,
     },
     load: async () => (await commands()).forkCommand,

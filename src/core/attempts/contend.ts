@@ -47,7 +47,7 @@ function tasksOf(item: Item, entrant: Entrant, task: Assignment): Assignment[] {
   const own = seenFrom(item.job, entrant);
   const left = shareLeft(item, entrant);
   if (own.stop || own.attempts >= item.board.config.maxAttempts || isSpent(left)) return [];
-  if (awaitsReport(item, entrant)) return [];
+  if (awaitsReport(item, entrant.id)) return [];
   const builder = builderOf(item, entrant, task);
   if (!entrant.built) return own.claims.length > 0 ? [] : [{ ...builder, cap: partOf(left, BUILDERS_PART) }];
 

@@ -43,8 +43,8 @@ export function shareLeft({ board, job }: Item, entrant: Entrant): Allowance {
   };
 }
 
-/** Until then, its share looks smaller than it is. */
-export function awaitsReport({ board, job }: Item, { id }: Entrant): boolean {
+/** Until then, what is left for the job, or for this attempt, looks smaller than it is. */
+export function awaitsReport({ board, job }: Item, id?: number): boolean {
   return job.lapsed.some(
     ({ attempt = id, reservedUsd, at }) =>
       attempt === id && reservedUsd > 0 && !board.reached(at + REPORTING_TIME),
@@ -52,5 +52,5 @@ export function awaitsReport({ board, job }: Item, { id }: Entrant): boolean {
 }
 
 export function isPenniless(item: Item, entrant: Entrant): boolean {
-  return isSpent(partOf(shareLeft(item, entrant), BUILDERS_PART)) && !awaitsReport(item, entrant);
+  return isSpent(partOf(shareLeft(item, entrant), BUILDERS_PART)) && !awaitsReport(item, entrant.id);
 }

@@ -9,7 +9,7 @@ import { jobNumbered } from "../ledger/job-numbered.ts";
 import type { BuilderRole, ItemNumber, Owner } from "../model/basics.ts";
 import type { Ledger } from "../model/ledger.ts";
 import type { Start } from "../model/plan.ts";
-import type { TaskStep } from "../model/route.ts";
+import type { Assignment, TaskStep } from "../model/route.ts";
 import { currentStep, routeOf } from "../routes/progress.ts";
 import { advance } from "../rules/advance.ts";
 import { followHead } from "../rules/follow-head.ts";
@@ -60,10 +60,10 @@ export function builderFor({ job }: Item, merging: boolean): BuilderRole {
 }
 
 /** A builder's task for work that is done already. It uses no round, and leaves feedback for a fixer to answer. */
-export function handBackTask(item: Item, role: BuilderRole): Start {
+export function handBackTask(item: Item, assignment: Assignment): Start {
   const { budgetTaskUsd, budgetTokens } = item.board.config;
   const grant = { reservedUsd: budgetTaskUsd, limit: "task", outputTokens: budgetTokens } as const;
-  const start = brief(item, role, grant, { step: assignedStep(item) });
+  const start = brief(item, assignment.role, grant, { step: assignedStep(item), ...assignment });
   return {
     ...start,
     task: { ...start.task, approvedWork: undefined },

@@ -11,12 +11,14 @@ import type { LocalWorker } from "../open-worker.ts";
 import { findWorkspace } from "../workspaces/find.ts";
 import { evict, occupy } from "../workspaces/occupy.ts";
 import { askBoard, insist, readStanding, refusalOf } from "../workspaces/standing.ts";
-import { fetchPublished, shareSeed, takeSeed } from "./seed.ts";
+import { fetchPublished, listHandEdits, shareSeed, takeSeed } from "./seed.ts";
 
 export interface Wish {
   number: ItemNumber;
   engines: Override[];
   message?: string;
+  /** Asked before files that a person has changed leave the machine. */
+  mayShare(files: string[]): Promise<boolean>;
 }
 
 export interface Unstarted {
@@ -47,6 +49,11 @@ export async function forkIssue(loop: LocalLoop, worker: LocalWorker, wish: Wish
     // Its agent may have published before it stopped.
     const now = (await readStanding(loop, number))?.item;
     const save = await takeSeed(git, worktree, now);
+    const edits = save ? await listHandEdits(git, save, published[0]) : [];
+    if (edits.length > 0 && !(await wish.mayShare(edits)))
+      throw new LoopError("cancelled", "Nothing was forked.", {
+        hint: `Move those files out of ${worktree.path}, or have git ignore them.`,
+      });
     const secrets = await worker.benchFor({ role: "implement" }).secrets();
     await insist(loop, orderFor(engines, save && (await shareSeed(loop, save, published, secrets))));
   });

@@ -3,7 +3,6 @@ import { findEntrant, withContest, withEntrant } from "../../core/attempts/entra
 import { contested } from "../../core/attempts/follow.ts";
 import { UNTRIED } from "../../core/attempts/settle.ts";
 import { attemptIn } from "../../core/attempts/workspaces.ts";
-import { brief } from "../../core/brief.ts";
 import type { Item } from "../../core/item.ts";
 import { lapse, numberIn } from "../../core/job.ts";
 import { addClaim } from "../../core/ledger/claims.ts";
@@ -11,10 +10,10 @@ import { withJob } from "../../core/ledger/document.ts";
 import { settle } from "../../core/ledger/settle.ts";
 import type { ItemNumber, Sha } from "../../core/model/basics.ts";
 import type { Entrant } from "../../core/model/contest.ts";
+import { handBackTask } from "../../core/workspaces/take-over.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { LocalWorker } from "../open-worker.ts";
-import { runTask } from "../task/run-task.ts";
-import { finishedEngine, type HandBackOptions } from "../workspaces/hand-back.ts";
+import { type HandBackOptions, runByHand } from "../workspaces/hand-back.ts";
 import { readStanding } from "../workspaces/standing.ts";
 import { shelveAttempt } from "./shelve.ts";
 
@@ -53,18 +52,10 @@ export async function reviseAttempt(
 ): Promise<Revision> {
   const { config, github } = loop;
   const place = { issue: item.job.number, attempt: entrant.id };
-  const assignment = builderOf(item, entrant, contested(item) ?? { role: "implement" });
-  const grant = {
-    reservedUsd: config.budgetTaskUsd,
-    limit: "task",
-    outputTokens: config.budgetTokens,
-  } as const;
-  const start = brief(item, assignment.role, grant, assignment);
-  const task = { ...start.task, id: loop.newId() };
+  const start = handBackTask(item, builderOf(item, entrant, contested(item) ?? { role: "implement" }));
   const { login } = item.board.snapshot;
-  const engine = finishedEngine(`Changes by ${login}, who took attempt ${entrant.id} over.`, title);
-  const bench = { ...worker.benchFor(task), engine, config: { ...config, maxCheckRetries: 0 } };
-  const result = await runTask(bench, task, controls);
+  const summary = `Changes by ${login}, who took attempt ${entrant.id} over.`;
+  const result = await runByHand(loop, worker, start.task, { summary, title }, controls);
   const vetted = await shelveAttempt(loop, start.terms, await worker.vet(result, start.terms));
   const { outcome } = vetted.result;
   if (outcome.kind !== "built")
@@ -83,7 +74,10 @@ export async function reviseAttempt(
     const cleared = withEntrant({ ...lapse(job, running, now), stop: undefined }, own.id, UNTRIED);
     const terms = { ...start.terms, covers: own.built?.covers ?? start.terms.covers };
     const owner = { ...loop.owner, agent: `${own.agent ?? loop.owner.agent}, with changes by ${login}` };
-    const claimed = addClaim(withJob(ledger, cleared), { ...start, terms }, task.id, owner, { now, config });
+    const claimed = addClaim(withJob(ledger, cleared), { ...start, terms }, result.task, owner, {
+      now,
+      config,
+    });
     return { ledger: settle(claimed, vetted, now, config), recorded: true };
   });
   return recorded

@@ -1,8 +1,10 @@
 import { LoopError } from "../../core/errors.ts";
 import type { Item } from "../../core/item.ts";
 import type { Sha } from "../../core/model/basics.ts";
+import { listChangedFiles } from "../../git/diff.ts";
 import { fetchBase } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
+import { listSnapshots } from "../../git/saves.ts";
 import type { Save } from "../../git/snapshots/model.ts";
 import { takeSnapshot } from "../../git/snapshots/take.ts";
 import { readMergeHead } from "../../git/working-files.ts";
@@ -31,6 +33,20 @@ export async function takeSeed(
   return save.notes.unchanged ? undefined : save;
 }
 
+/** The unpublished files that are not as an agent left them. Nobody has offered those for publishing yet. */
+export async function listHandEdits(
+  git: Git,
+  { workspace, commit, notes }: Save,
+  base: Sha,
+): Promise<string[]> {
+  const changedSince = async (from: Sha) =>
+    (await listChangedFiles(git, from, commit)).flatMap(({ path, after }) => (after ? path : []));
+  const unpublished = await changedSince(notes.start ?? base);
+  const agents = (await listSnapshots(git, workspace)).find(({ cause }) => cause === "task");
+  const edited = new Set(agents ? await changedSince(agents.commit) : unpublished);
+  return unpublished.filter((path) => edited.has(path));
+}
+
 /** Scans it, and puts it where whoever runs an attempt can fetch it. */
 export async function shareSeed(
   loop: LocalLoop,
@@ -48,7 +64,7 @@ export async function shareSeed(
   );
 }
 
-export async function fetchPublished(git: Git, item: Item | undefined): Promise<Sha[]> {
+export async function fetchPublished(git: Git, item: Item | undefined): Promise<[base: Sha, ...Sha[]]> {
   const change = item?.job.change;
   const heads = change ? [change.head] : [];
   return [await fetchBase(git, change?.base ?? "HEAD", heads), ...heads];

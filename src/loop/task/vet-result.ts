@@ -20,7 +20,7 @@ import type { Bench } from "./bench.ts";
 import { boundResult } from "./bound-result.ts";
 import { screenCommits } from "./screen-commits.ts";
 import { redact } from "./secrets.ts";
-import { findTrespass } from "./wave.ts";
+import { findTrespass, findUndoing } from "./wave.ts";
 
 /** What the ledger, and not the result, says about the task. */
 export interface Terms {
@@ -73,7 +73,11 @@ export async function vetResult(
   const commits = await listCommits(git, work.commit, published);
   if (commits.length === 0) return stop("no-change", "The commit is published already.");
 
-  const trespass = scope && (await findTrespass(git, scope, head ?? mergeBase, work.commit));
+  const start = head ?? mergeBase;
+  const trespass =
+    scope &&
+    ((await findTrespass(git, scope, start, work.commit)) ??
+      (onto && (await findUndoing(git, scope, start, onto, work.commit))));
   if (trespass) return stop("unpublishable", await redact(trespass, secrets));
   const refusal = await screenCommits(git, work.commit, published, secrets);
   if (refusal) return stop(refusal.reason, refusal.detail);

@@ -6,6 +6,7 @@ import { outsideOf } from "../../core/routes/components/ownership.ts";
 import { listChangedFiles } from "../../git/diff.ts";
 import { findMergeBase } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
+import { isAncestor } from "../../git/objects.ts";
 import type { Attempt } from "./attempt.ts";
 import { type Examination, examine } from "./examine.ts";
 import type { Prepared } from "./prepare.ts";
@@ -17,6 +18,19 @@ export async function findTrespass(git: Git, scope: Scope, from: Sha, to: Sha): 
   const outside = outsideOf(scope, (await listChangedFiles(git, from, to)).flatMap(pathsOf));
   if (outside.length === 0) return undefined;
   return `These files belong to another component, and must stay as they were: ${capList([...new Set(outside)], PATHS_SHOWN).join(", ")}`;
+}
+
+/** A commit that has the others' published work among its ancestors must also leave that work as it is. */
+export async function findUndoing(
+  git: Git,
+  scope: Scope,
+  start: Sha,
+  onto: Sha,
+  commit: Sha,
+): Promise<string | undefined> {
+  const shared = await findMergeBase(git, onto, commit);
+  const isLater = shared && !(await isAncestor(git, shared, start));
+  return isLater ? findTrespass(git, scope, shared, commit) : undefined;
 }
 
 /** After the checks, whose fixers can edit files too. */

@@ -5,6 +5,7 @@ import { workspaceOf } from "../../core/job.ts";
 import type { Vetted } from "../../core/ledger/settle.ts";
 import type { ItemNumber, Sha } from "../../core/model/basics.ts";
 import type { Start } from "../../core/model/plan.ts";
+import type { Result } from "../../core/model/task.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import {
   builderFor,
@@ -76,17 +77,16 @@ async function submit(
   const { number: issue, withheld } = item.job;
   const refused = (reason: string, detail: string): HandBack => ({ issue, state: "refused", reason, detail });
   if (isRebasing(worktree)) return refused("rebasing", "A rebase is under way. Finish or abort it first.");
-  const start = handBackTask(item, builderFor(item, (await readMergeHead(worktree)) !== undefined));
+  const role = builderFor(item, (await readMergeHead(worktree)) !== undefined);
+  const start = handBackTask(item, { role });
   const { base, head } = start.terms;
   if (head) await fetchBase(git, base, [head], controls.signal);
   if (!(await catchUp(git, worktree, item))) return refused("branch-moved", renderDivergence(item));
 
-  const task = { ...start.task, id: loop.newId() };
-  const engine = finishedEngine(`Changes by ${item.board.snapshot.login}, who took the work over.`, title);
-  // There is no agent to send a failed check back to.
-  const bench = { ...worker.benchFor(task), engine, config: { ...loop.config, maxCheckRetries: 0 } };
+  const summary = `Changes by ${item.board.snapshot.login}, who took the work over.`;
   const approvedWorkflows = withheld?.approved ? withheld.hash : undefined;
-  const vetted = await worker.vet(await runTask(bench, task, controls), { base, head, approvedWorkflows });
+  const result = await runByHand(loop, worker, start.task, { summary, title }, controls);
+  const vetted = await worker.vet(result, { base, head, approvedWorkflows });
   const { outcome } = vetted.result;
   if (controls.signal.aborted) return refused("interrupted", "It was interrupted.");
   if (outcome.kind === "stopped" && outcome.reason === "no-change") return { issue, state: "unchanged" };
@@ -126,13 +126,24 @@ async function record(
   return refusal || state !== "recorded" ? moved : undefined;
 }
 
-export function finishedEngine(summary: string, title: string | undefined): Engine {
-  return {
+/** Checks and commits a workspace's files, as if an agent had just made them and given this answer. */
+export function runByHand(
+  loop: LocalLoop,
+  worker: LocalWorker,
+  briefed: Start["task"],
+  answer: { summary: string; title?: string },
+  controls: Controls,
+): Promise<Result> {
+  const task = { ...briefed, id: loop.newId() };
+  const engine: Engine = {
     verify: async () => {},
     run: async () => ({
-      end: { kind: "built", answer: { outcome: "done", summary, title } },
+      end: { kind: "built", answer: { outcome: "done", ...answer } },
       usage: NO_USAGE,
       denials: [],
     }),
   };
+  // There is no agent to send a failed check back to.
+  const config = { ...loop.config, maxCheckRetries: 0 };
+  return runTask({ ...worker.benchFor(task), engine, config }, task, controls);
 }

@@ -1,4 +1,5 @@
-import type { Decision, Item } from "../../item.ts";
+import { awaitsReport } from "../../attempts/shares.ts";
+import { type Decision, type Item, stop } from "../../item.ts";
 import type { Job } from "../../model/ledger.ts";
 import type { RouteStep } from "../../model/route.ts";
 import { isBuilder } from "../../roles.ts";
@@ -27,6 +28,11 @@ export function fanOut(item: Item, step: RouteStep): Decision | Job {
   if (allowance || !isIdle) {
     const parts = waiting.slice(0, allowance?.room ?? 0).map((part) => ({ ...part, cap: allowance?.cap }));
     return assign(item, step, parts);
+  }
+  // A wave is not given up for money that interrupted builders hold, and may never have spent.
+  if (allowanceOf({ ...item, job: { ...job, lapsed: [] } }, 1)) {
+    if (awaitsReport(item)) return { reason: "budget-reserved" };
+    if (!job.change) return stop(item, "issue-budget", "It went to runs that never reported.");
   }
   const skipped = {
     state: "skipped",
