@@ -60,10 +60,9 @@ test("schema describes every command, and the reference is generated from it", a
 
 test("every command that attention suggests exists, with its flags", async ({ run }) => {
   const { commands } = resultOf(await run`repo-ai schema`);
-  const known = commands.flatMap(({ path, options }) => [
-    path[0],
-    ...options.map(({ long }) => `${path[0]} ${long}`),
-  ]);
+  const known = commands
+    .flatMap((command) => [command, ...command.commands])
+    .flatMap(({ path, options }) => [path[0], ...options.map(({ long }) => `${path[0]} ${long}`)]);
 
   const suggested = Object.keys(REASONS)
     .map((reason) => remedyFor({ number: 1, pull: 2, title: "", reason }))
