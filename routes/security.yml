@@ -4,8 +4,12 @@ when:
 steps:
   - id: threats
     role: report-threats
+    confidential: true
   - id: implement
     role: implement
-    brief: Close every path that the threat notes name, with a test for each. Say why, if you leave one open.
+    confidential: true
+    brief: >-
+      Close every path that the threat notes name, with a test for each. If you were not given the notes, first trace
+      what an attacker controls yourself. Name a path that you leave open only in `risks`: the rest may be public.
 reviewers: [review-sec]
 merge: person

@@ -89,6 +89,8 @@ function parseEnd(task: Task, { exitCode, output, lastLine, reply }: Exit): Turn
     `The agent ${problem}.`,
     lastLine && `Its last line: ${cut(lastLine, LIMITS.title)}`,
     cutStart(output.trim(), LIMITS.finding),
+    task.step &&
+      `If the program does not know the role ${task.role}, the label route:change goes on without it.`,
   ];
   return { kind: "failed", detail: detail.filter(Boolean).join("\n") };
 }

@@ -1,5 +1,6 @@
 import type { Role } from "../core/model/basics.ts";
 import type { Config } from "../core/model/config.ts";
+import { settingFor } from "../core/routes/catalogue.ts";
 import { enginesInUse } from "../core/steering/engines.ts";
 import { VENDORS } from "./relay/vendors.ts";
 
@@ -32,6 +33,6 @@ export function modelSecrets(config: Config, env: NodeJS.ProcessEnv): string[] {
 
 /** Takes every vendor's key out of an environment, but for those that the config passes to the role. */
 export function withoutModelKeys(config: Config, role: Role): NodeJS.ProcessEnv {
-  const withheld = MODEL_KEYS.filter((name) => !config.env[role]?.includes(name));
+  const withheld = MODEL_KEYS.filter((name) => !settingFor(config.env, role)?.includes(name));
   return Object.fromEntries(withheld.map((name) => [name, undefined]));
 }

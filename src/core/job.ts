@@ -77,7 +77,12 @@ export function shrink(job: Job, seen: string[]): Job {
     key,
     { state, at, by },
   ]);
-  const route = job.route && { ...job.route, steps: Object.fromEntries(steps) };
+  const route = job.route && {
+    ...job.route,
+    steps: Object.fromEntries(steps),
+    fan: undefined,
+    returned: undefined,
+  };
   const kept = { restarts, pull, lapsed, spend, agent, history, news, seen, route, compared, workspace };
   return { ...newJob(job), ...kept, end: end && { ...end, tidied: true } };
 }

@@ -104,7 +104,7 @@ export const REASONS = {
   "rules-block": blocked("A branch rule that the loop cannot meet blocks the merge", "See the pull request's merge box."),
   "update-refused": blocked("The branch could not be brought up to date with its base", "Update the branch yourself."),
   "default-branch": blocked("It needs a change, and the loop never pushes to the default branch", "Make the change yourself. The new head is then reviewed."),
-  "role-unknown": blocked("It awaits a reviewer that this checkout does not define", "Update the checkout and restart the loop. If the reviewer was removed, add `ai-review`."),
+  "role-unknown": blocked("It awaits a role that this checkout does not define", "Update the checkout and restart the loop. If a reviewer was removed, add `ai-review`; if a step's role was, reassign the step."),
   "dependabot-stalled": blocked("Dependabot has not produced a green, mergeable head", "Fix it or close it yourself. The loop never pushes to Dependabot's branches."),
 
   // Stopped until a person starts it again

@@ -17,6 +17,11 @@ export function isReviewer(role: Role): boolean {
   return kindOf(role) === "reviewer";
 }
 
+/** The loop starts these builders itself, on a pull request. */
+export function worksOnPulls(role: Role): boolean {
+  return role === "fix" || role === "resolve-conflicts";
+}
+
 export function reviewersFor(tier: Change["tier"]): ReviewerRole[] {
   return tier === "both" ? ["review-docs"] : ["review-code", "review-sec"];
 }

@@ -96,7 +96,7 @@ export function explainTie(board: Board, issue: Issue): string | undefined {
     : undefined;
 }
 
-function approvalsOn(board: Board, issue: Issue): Comment[] {
+export function approvalsOn(board: Board, issue: Issue): Comment[] {
   return issue.comments.filter((comment) => isApproveCommand(comment) && board.isWriter(comment.author));
 }
 

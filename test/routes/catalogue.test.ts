@@ -51,6 +51,12 @@ test.each([
   ["routes/a.yml", route("  - {id: a, role: implement, waves: 2}"), "line 3: only builders work in waves"],
   ["routes/a.yml", route("  - {id: a, action: story}"), "line 3: story has no data to act on"],
   ["routes/a.yml", route("  - {id: a, approve: A, if: a.b}"), "line 3: the condition names no earlier step"],
+  [
+    "routes/a.yml",
+    route("  - {id: a, role: report-plan}\n  - {id: b, approve: B, if: a.isues}"),
+    'line 4: the step a hands on no "isues"',
+  ],
+  ["routes/a.yml", route("  - {id: a, approve: A, confidential: true}"), "line 3: only an agent's hand-off"],
   ["routes/a.yml.txt", "", "line 1: the file has the wrong ending"],
   ["routes/My Route.yml", "", "line 1: the file's name is not valid"],
   ["roles/a.md", "Do it.", "line 1: the settings are missing"],

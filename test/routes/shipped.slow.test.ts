@@ -47,6 +47,24 @@ test("bugfix: the loop sees the test fail, then pass, and only then opens a pull
   expect(await other.tick()).toMatchObject({ writes: [], jobs: [], starts: [] });
 });
 
+test("bugfix: the pull request shows how the test failed, and a fixer who then weakens it is pointed out", async ({
+  world,
+}) => {
+  const { agents } = world;
+  world.configure({ autoMerge: true, releaseGate: "none", ci: "none" });
+  agents.on("reproduce", writeTest);
+  agents.on("implement", ({ write }) => write({ "src/sum.txt": "fixed" }) ?? done());
+  agents.once("review-code", { verdict: "changes", summary: "No.", findings: [{ message: "Tidy it." }] });
+  agents.on("fix", ({ write }) => write({ "test/sum.sh": "true\n" }) ?? done());
+  const issue = world.ready("Sum is wrong", { labels: ["bug"] });
+  await world.settle();
+
+  expect(world.pullsOf(issue)).toMatchObject([
+    { state: "open", body: expect.stringContaining("No such file") },
+  ]);
+  expect(await world.status(issue)).toMatchObject({ notes: [expect.stringContaining("test/sum.sh")] });
+});
+
 test("bugfix: a test that passes becomes a question, and a label then moves the issue to another route", async ({
   world,
 }) => {
@@ -96,7 +114,7 @@ test("bugfix: a failing test that was pushed is never recovered as a pull reques
 test("docs is written by its own role and merges by itself; security has threat notes first, and never does", async ({
   world,
 }) => {
-  const { agents } = world;
+  const { agents, github } = world;
   world.configure({ autoMerge: true, releaseGate: "none", ci: "none" });
   agents.on("write-docs", ({ write }) => write({ "docs/sum.md": "# Sum\n" }) ?? done());
   const docs = world.ready("Document sum", { labels: ["documentation"] });
@@ -107,10 +125,14 @@ test("docs is written by its own role and merges by itself; security has threat 
 
   agents.on("report-threats", report("Paths can escape.", { risks: ["Symlinks"] }));
   const security = world.ready("Path traversal", { labels: ["bug", "security"] });
+  github.triager.label(security, "route:change");
+  github.triager.unlabel(security, "security");
   await world.settle();
 
   expect(world.rolesStarted().slice(2, 4)).toEqual(["report-threats", "implement"]);
   for (const role of ["implement", "review-sec"]) expect(world.tasks(role)[0].prompt).toContain("- Symlinks");
+  expect(github.file("ledger.json", "refs/ai-loop/ledger")).toMatch(/stay on the machine/);
+  expect(github.file("ledger.json", "refs/ai-loop/ledger")).not.toMatch(/Symlinks|can escape/);
   expect(world.pullsOf(security)[0].state).toBe("open");
   expect(await world.status(security)).toMatchObject({
     reason: "merge-ready",

@@ -60,7 +60,7 @@ test.for([
 );
 
 test.for([
-  ["newer", JSON.stringify({ version: 2 })],
+  ["newer", JSON.stringify({ version: 3 })],
   ["damaged", "{"],
 ])("a %s ledger is refused, and nothing is written", async ([kind, text], { world }) => {
   const { github } = world;

@@ -1,5 +1,6 @@
 import { LoopError } from "../../core/errors.ts";
 import type { Config } from "../../core/model/config.ts";
+import { settingFor } from "../../core/routes/catalogue.ts";
 import { pathFolders } from "../find-program.ts";
 import { gitHubServer } from "./network.ts";
 import { REGISTRY_VARIABLES, withoutCredentials } from "./registries.ts";
@@ -68,7 +69,7 @@ export function verifyPassedVariables(config: Config, env: NodeJS.ProcessEnv): v
 
 function passedVariables({ config, env, target, privileged }: Run): NodeJS.ProcessEnv {
   if (target === "install" && !privileged) return {};
-  const passed = pick(env, (name) => config.env[target]?.includes(name) ?? false);
+  const passed = pick(env, (name) => settingFor(config.env, target)?.includes(name) ?? false);
   const token = ["GH_TOKEN", "GITHUB_TOKEN"].find((name) => passed[name]);
   return token ? { ...passed, ...gitCredentials(token, gitHubServer(env)) } : passed;
 }

@@ -7,6 +7,7 @@ import { ageSteering } from "../steering/age.ts";
 import { DAY } from "../time.ts";
 import { isLedger } from "../validators.generated.js";
 import { chronicle } from "./chronicle.ts";
+import { formatOf, NEWEST_FORMAT } from "./format.ts";
 
 export const EMPTY_LEDGER: Ledger = {
   version: 1,
@@ -35,7 +36,7 @@ export function parseLedger(text: string): Ledger {
     throw damaged(messageOf(error));
   }
   const version = (value as { version?: unknown } | null)?.version;
-  if (typeof version === "number" && version > EMPTY_LEDGER.version) {
+  if (typeof version === "number" && version > NEWEST_FORMAT) {
     throw new LoopError(
       "ledger-newer",
       `The ledger has format ${version}, which is newer than this repo-ai knows.`,
@@ -66,7 +67,14 @@ export function seal(draft: Ledger, swap: string, now: Millis): Ledger {
     return job ? !job.end?.tidied : now < at + (item === 0 ? SUGGESTION_LIFE : DAY);
   });
   const pauses = keep(ledger.pauses, (_, { until }) => now < until);
-  return { ...ledger, swaps: [...ledger.swaps, swap].slice(-REMEMBERED_SWAPS), jobs, receipts, pauses };
+  const sealed = {
+    ...ledger,
+    swaps: [...ledger.swaps, swap].slice(-REMEMBERED_SWAPS),
+    jobs,
+    receipts,
+    pauses,
+  };
+  return { ...sealed, version: formatOf(sealed) };
 }
 
 function keep<Value>(

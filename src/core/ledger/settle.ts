@@ -1,4 +1,5 @@
 import { chargeEntrant, concludeAttempt, crown } from "../attempts/settle.ts";
+import { capList } from "../change/paths.ts";
 import { moveHead } from "../head.ts";
 import { momentsOf, remember } from "../history.ts";
 import type { Change, Millis, Sha, Usage } from "../model/basics.ts";
@@ -10,7 +11,7 @@ import type { StepRecord } from "../model/route.ts";
 import type { Outcome, Result } from "../model/task.ts";
 import { isBuilder, isReviewer, kindOf } from "../roles.ts";
 import { endPart } from "../routes/components/end-part.ts";
-import { withRecord } from "../routes/progress.ts";
+import { noteOf, withRecord } from "../routes/progress.ts";
 import { gistOf } from "../show/suggestions.ts";
 import { engineFor, modelFor } from "../steering/engines.ts";
 import { DAY, HOUR, MINUTE } from "../time.ts";
@@ -174,7 +175,7 @@ function built(job: Job, claim: Claim, work: Work, change: Change, now: Millis):
   const isKnown = !head || head === job.change?.head || job.formerHeads.includes(head);
   const started = isKnown ? job : { ...job, formerHeads: [...job.formerHeads, head] };
   return {
-    ...finishStep(cover(moveHead(started, change, now), claim.covers), claim, {
+    ...finishStep(cover(moveHead(noteRetouched(started, work), change, now), claim.covers), claim, {
       at: now,
       commit: change.head,
       handoff,
@@ -184,6 +185,15 @@ function built(job: Job, claim: Claim, work: Work, change: Change, now: Millis):
     proposal: proposes ? { title, body } : undefined,
     rounds: job.rounds + (claim.usesRound ? 1 : 0),
     conflictRounds: job.conflictRounds + (claim.role === "resolve-conflicts" ? 1 : 0),
+  };
+}
+
+function noteRetouched(job: Job, { retouched }: Work): Job {
+  const { route } = job;
+  if (!route || !retouched) return job;
+  return {
+    ...job,
+    route: { ...route, retouched: capList([...new Set([...(route.retouched ?? []), ...retouched])]) },
   };
 }
 
@@ -224,8 +234,7 @@ function stopped(job: Job, claim: Claim, outcome: Extract<Outcome, { kind: "stop
   if (reason === "no-change" && claim.role === "fix" && !claim.usesRound) return cover(job, claim.covers);
   // A later builder may find that an earlier one has left it nothing to do.
   if (reason === "no-change" && claim.step && job.proposal) {
-    const handoff = { summary: detail, decisions: [], risks: [], evidence: [] };
-    return finishStep(cover(job, claim.covers), claim, { at: now, handoff });
+    return finishStep(cover(job, claim.covers), claim, { at: now, handoff: noteOf(detail) });
   }
   // The day's budget is not the issue's fault. The task goes on from its saved work tomorrow.
   if (reason === "task-budget" && claim.limit === "day") return job;

@@ -34,6 +34,7 @@ export interface Repository {
   /** `owner/name` */
   name: string;
   url: string;
+  private?: true;
   /** The owner's login, when the owner is a person. */
   ownerUser?: string;
   /** The default branch. */
@@ -66,7 +67,6 @@ export interface Comment {
   body: string;
 }
 
-/** A change to one of the labels that people give commands with. */
 export interface LabelEvent {
   id: string;
   actor: Actor;
@@ -80,6 +80,7 @@ export interface Conversation extends Entry {
   body: string;
   assignees: string[];
   comments: Comment[];
+  /** Changes to the labels that people give commands with. */
   labelEvents: LabelEvent[];
 }
 
@@ -89,6 +90,8 @@ export interface Issue extends Conversation {
   textHash: string;
   /** Changes to the title or body after it was opened. */
   edits: { actor: Actor; at: Millis }[];
+  /** Changes to labels that are not the loop's own, oldest first. */
+  otherLabelEvents?: LabelEvent[];
   /** Native blockers: `#12`, or `owner/name#12` in another repository. */
   blockedBy: string[];
   /** The name of its organization's issue type, in lower case. */

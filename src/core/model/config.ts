@@ -162,7 +162,8 @@ export interface Config extends EngineSettings, WorkspaceSettings, CheckSettings
    */
   protectedPaths: string[];
   /**
-   * Names of environment variables to pass on, by role, `check` or `install`.
+   * Names of environment variables to pass on, by role, `check` or `install`. The roles of the shipped routes get
+   * `implement`'s, unless they are named.
    * @default {}
    */
   env: Record<EnvTarget, string[]>;

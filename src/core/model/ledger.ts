@@ -116,6 +116,8 @@ export interface Work {
   evidence?: Evidence;
   /** When it is a step of a route. */
   handoff?: Handoff;
+  /** The files that it changes, of a test that the loop has seen fail. */
+  retouched?: string[];
 }
 
 /** A label change by the loop itself, which must not be taken for a person's command. */
@@ -227,7 +229,7 @@ export interface Pause {
 
 /** What labels cannot hold. It lives at `refs/ai-loop/ledger` on the remote. */
 export interface Ledger {
-  version: 1;
+  version: 1 | 2;
   /** Ids of the latest swaps, by which a loop learns that a push it saw fail had landed. */
   swaps: string[];
   /** The right to write to GitHub. */

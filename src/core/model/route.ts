@@ -71,6 +71,8 @@ export interface RouteStep extends Partial<Part> {
    * @asType integer @minimum 1 @maximum 10
    */
   waves?: number;
+  /** In a public repository, the words of its hand-off stay on the machine that ran it. */
+  confidential?: boolean;
   /** It is skipped unless this earlier `<step>` was done, or `<step>.<field>` of its `data` holds something. */
   if?: string;
 }
@@ -121,8 +123,10 @@ export type Listing = "roles" | "routes";
 export interface Proof {
   command: string;
   passed: boolean;
-  /** When it failed: the files that it came in. When it passed: those of them that had changed since. */
+  /** The files that it came in. */
   paths: string[];
+  /** How it failed, so that people and reviewers can tell whether that was the bug. */
+  output?: string;
 }
 
 /** What one step hands the next. Only `proof` is the loop's own word. */
@@ -156,6 +160,8 @@ export interface RouteProgress {
   /** The hand-off that an action last sent back, with what was wrong as its `risks`. */
   returned?: { step: string; handoff: Handoff; count: number; restarts: number };
   story?: ApprovedStory;
+  /** Files of a test that the loop saw fail, which a later builder has changed. */
+  retouched?: string[];
 }
 
 export interface ApprovedStory {
@@ -171,6 +177,8 @@ export interface Handed extends Handoff {
   /** `<step>` or `<step>/<part>` */
   from: string;
   commit?: Sha;
+  /** Its words come from this machine, and not from the ledger. */
+  confidential?: boolean;
 }
 
 /** The files of one component: those under `paths`, unless a longer entry of `except` takes them. */
@@ -189,6 +197,8 @@ export interface TaskStep {
   scope?: Scope;
   /** The loop checks a wave's combined work, and starts the agent only if that fails. */
   endsWave?: boolean;
+  /** The words of its hand-off must not leave the machine. */
+  confidential?: boolean;
 }
 
 /** A task that a rule wants started. */

@@ -2,6 +2,7 @@ import type { Decision, Item } from "../item.ts";
 import type { Job } from "../model/ledger.ts";
 import type { PartOfStep, RouteStep } from "../model/route.ts";
 import { asReassigned } from "../steering/steps/standing.ts";
+import { findRole } from "./catalogue.ts";
 import { keyOf, partsOf, recordOf } from "./progress.ts";
 
 /** Those that are neither over nor running. */
@@ -11,7 +12,10 @@ export function unstartedParts(job: Job, step: RouteStep): PartOfStep[] {
 }
 
 export function assign(item: Item, step: RouteStep, parts: PartOfStep[]): Decision {
-  return asReassigned(item, step.id, asPlanned(item, step, parts));
+  const decision = asReassigned(item, step.id, asPlanned(item, step, parts));
+  // The role that a writer gave the step to may be missing from this checkout.
+  const unknown = decision.start?.find(({ role }) => !findRole(item.board.snapshot.catalogue, role));
+  return unknown ? { reason: "role-unknown", detail: unknown.role } : decision;
 }
 
 function asPlanned({ board, job }: Item, step: RouteStep, parts: PartOfStep[]): Decision {

@@ -1,6 +1,7 @@
 import type { Role } from "../model/basics.ts";
 import type { Catalogue, Listing, RoleContract, Route } from "../model/route.ts";
 import type { Task } from "../model/task.ts";
+import { isReviewer, worksOnPulls } from "../roles.ts";
 import { SHIPPED } from "./shipped.generated.js";
 
 /** Names come from labels and files, and `constructor` is a valid one. */
@@ -19,6 +20,15 @@ export function findRole(custom: Catalogue | undefined, role: Role): RoleContrac
 /** The repository's own come first. */
 export function namesOf(custom: Catalogue | undefined, what: Listing): string[] {
   return [...new Set([custom, SHIPPED].flatMap((catalogue) => Object.keys(catalogue?.[what] ?? {}).sort()))];
+}
+
+/** A shipped role of a route's step does `implement`'s work, and has its settings unless it is given its own. */
+export function settingFor<Value>(
+  settings: Partial<Record<Role, Value>> | undefined,
+  role: Role,
+): Value | undefined {
+  const inherits = Object.hasOwn(SHIPPED.roles, role) && !isReviewer(role) && !worksOnPulls(role);
+  return own(settings, role) ?? (inherits ? settings?.implement : undefined);
 }
 
 export function contractOf({ role, contract }: Pick<Task, "role" | "contract">): RoleContract {

@@ -6,7 +6,7 @@ import { findRoute, namesOf } from "./catalogue.ts";
 export const DEFAULT_ROUTE = "change";
 const PREFIX = "route:";
 
-type Labelled = Pick<Issue, "labels" | "type">;
+export type Labelled = Pick<Issue, "labels" | "type">;
 
 export interface Choice {
   /** No route has it, when the labels name one that does not exist, or several. */
@@ -22,23 +22,31 @@ export function chooseRoute(custom: Catalogue | undefined, issue: Labelled): Cho
   return first ?? { name: DEFAULT_ROUTE, why: "it has no `route:` label, and no other route's rule fits" };
 }
 
+export function isRouteLabel(label: string): boolean {
+  return label.startsWith(PREFIX);
+}
+
+/** It needs a person, to merge or to approve. */
+export function isGuarded(route: Route | undefined): boolean {
+  return route !== undefined && (route.merge !== undefined || route.steps.some(({ approve }) => approve));
+}
+
 export function namedBy(labels: string[]): string | undefined {
-  const names = labels
-    .filter((label) => label.startsWith(PREFIX))
-    .map((label) => label.slice(PREFIX.length).trim());
+  const names = labels.filter(isRouteLabel).map((label) => label.slice(PREFIX.length).trim());
   return names.length > 0 ? [...new Set(names)].sort().join(", ") : undefined;
 }
 
-/** Every route whose rule fits, the winner first. A route that needs a person's merge is never outranked. */
+/** Every route whose rule fits, the winner first. Only a guarded route outranks a guarded one. */
 export function matchesOf(custom: Catalogue | undefined, issue: Labelled): Choice[] {
   const type = typeOf(issue);
   return namesOf(custom, "routes")
     .flatMap((name) => {
-      const { when, merge } = findRoute(custom, name) ?? {};
+      const route = findRoute(custom, name);
+      const when = route?.when;
       const label = when?.labels?.find((wanted) => issue.labels.includes(wanted));
       if (!label && !when?.types?.some((wanted) => wanted === type)) return [];
       const why = label ? `it has the label \`${label}\`` : `its type is ${type}`;
-      return [{ name, why, rank: (merge ? 0 : 2) + (label ? 0 : 1) }];
+      return [{ name, why, rank: (isGuarded(route) ? 0 : 2) + (label ? 0 : 1) }];
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ name, why }) => ({ name, why }));

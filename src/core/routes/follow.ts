@@ -1,14 +1,16 @@
 import { type Decision, type Item, stop } from "../item.ts";
 import type { Job } from "../model/ledger.ts";
 import type { RouteStep } from "../model/route.ts";
+import { awaitsApproval } from "../rules/commands.ts";
 import { openPull } from "../rules/open-pull.ts";
-import { awaitPerson } from "../steering/steps/standing.ts";
+import { awaitPerson, ordersFor } from "../steering/steps/standing.ts";
 import { ACTIONS } from "./actions.ts";
 import { assign, unstartedParts } from "./assign.ts";
 import { findRoute, own } from "./catalogue.ts";
 import { explainUnknown, namedBy } from "./choose.ts";
 import { fanOut } from "./components/fan-out.ts";
 import { askApproval } from "./gate.ts";
+import { addedByWriters } from "./labels.ts";
 import { currentStep, onRoute, recordOf, routeOf, withRecord } from "./progress.ts";
 
 /** From an issue to an open pull request, or to the end of a route that makes none. */
@@ -46,8 +48,9 @@ function isCalledFor(job: Job, { if: condition, approve }: RouteStep): boolean {
   const record = recordOf(job, id);
   // A step in parts has no record of its own, unless it was skipped.
   if (field === undefined) return record?.state !== "skipped";
-  // A person who did that step left no data, and a gate stays shut on what is unknown.
-  if (approve && record?.by) return true;
+  // A person who did that step, or another role in its place, left no data. A gate stays shut on what is unknown.
+  const isUnknown = record?.by || ordersFor(job, id).role;
+  if (approve && isUnknown) return true;
   const value = own(record?.handoff?.data, field);
   return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }
@@ -56,16 +59,20 @@ function complete({ board, job }: Item): Decision {
   return { reason: "completed", job: { ...job, end: { how: "completed", at: board.now, tidied: false } } };
 }
 
-/**
- * A `route:` label moves a job that stands still to another route. People without write access can set
- * labels, so a job that is running keeps its route, and with it its gates.
- */
+/** A writer's `route:` label moves a job that stands still to another route. */
 export function followLabel(item: Item): Job {
   const { board, job, issue } = item;
   if (!issue || job.pull !== undefined || job.claims.length > 0 || (!job.stop && routeOf(item))) return job;
   const { catalogue } = board.snapshot;
-  const name = namedBy(issue.labels);
+  const name = namedBy(addedByWriters(board, issue).filter((label) => issue.labels.includes(label)));
   if (name === undefined || !findRoute(catalogue, name)) return job;
   const moved = onRoute(job, catalogue, name);
-  return moved.route?.name === job.route?.name ? job : { ...moved, proposal: undefined, withheld: undefined };
+  if (moved.route?.name === job.route?.name) return job;
+  // What awaited approval belonged to the route that it leaves.
+  return {
+    ...moved,
+    proposal: undefined,
+    withheld: undefined,
+    stop: awaitsApproval(job) ? undefined : job.stop,
+  };
 }

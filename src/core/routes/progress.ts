@@ -31,6 +31,12 @@ export function routeOf({ board, job }: Routed): Route | undefined {
     : findRoute(undefined, DEFAULT_ROUTE);
 }
 
+/** The ledger of a private repository is no more public than its code. */
+export function isConfidential(item: Routed, { id }: TaskStep): boolean {
+  const step = routeOf(item)?.steps.find((step) => step.id === id);
+  return step?.confidential === true && !item.board.snapshot.repository.private;
+}
+
 export function keyOf({ id, part }: Pick<TaskStep, "id" | "part">): string {
   return part === undefined ? id : `${id}/${part}`;
 }

@@ -30,11 +30,12 @@ export function renderHandoffs(handoffs: Handed[]): string {
 
 /** What the loop saw of each test that a step called for. */
 export function renderProofs(handoffs: Handed[]): string[] {
-  return handoffs.flatMap(({ proof, commit = "" }) =>
-    proof
-      ? `The loop saw this ${proof.passed ? "pass" : "fail"} on ${commit.slice(0, 7)}:\n\n${fence(proof.command, "sh")}`
-      : [],
-  );
+  return handoffs.flatMap(({ proof, commit = "" }) => {
+    if (!proof) return [];
+    const { command, passed, output } = proof;
+    const seen = `The loop saw this ${passed ? "pass" : "fail"} on ${commit.slice(0, 7)}:\n\n${fence(command, "sh")}`;
+    return output ? `${seen}\n\nIts output:\n\n${fence(output)}` : seen;
+  });
 }
 
 /** Who does it. */

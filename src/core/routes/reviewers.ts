@@ -1,7 +1,8 @@
 import { traitsOf } from "../filing/labels.ts";
-import { conversationsOf, type Item } from "../item.ts";
+import type { Item } from "../item.ts";
 import type { Job } from "../model/ledger.ts";
 import type { Catalogue } from "../model/route.ts";
+import { cautionsOn, guardsOf } from "./labels.ts";
 import { routeOf } from "./progress.ts";
 
 /** The paths that have a reviewer of their own. */
@@ -11,9 +12,11 @@ export function reviewedPaths(custom: Catalogue | undefined): string[] {
 
 /** Adds the reviewers that the route, the paths and the areas call for. Nothing, until the paths are known. */
 export function callReviewers(item: Item): Job | undefined {
-  const { board, job, pull } = item;
+  const { board, job, issue, pull } = item;
   const { catalogue } = board.snapshot;
-  if (pull?.state !== "open" || !job.change || !(catalogue || job.route)) return job;
+  if (pull?.state !== "open" || !job.change) return job;
+  const ofRoutes = [routeOf(item), ...guardsOf(item)].flatMap((route) => route?.reviewers ?? []);
+  if (!catalogue && ofRoutes.length === 0) return job;
 
   let { change } = job;
   const isKnown = () => reviewedPaths(catalogue).every((path) => Object.hasOwn(change.touches ?? {}, path));
@@ -21,7 +24,7 @@ export function callReviewers(item: Item): Job | undefined {
     change = { ...change, touches: { ...change.touches, ...board.change(pull, change.head)?.touches } };
   if (!isKnown()) return undefined;
 
-  const { areas } = traitsOf(conversationsOf(item).flatMap(({ labels }) => labels));
+  const { areas } = traitsOf([...(issue ? cautionsOn(board, issue) : []), ...pull.labels]);
   const called = Object.entries(catalogue?.roles ?? {})
     .filter(
       ([, role]) =>
@@ -29,6 +32,6 @@ export function callReviewers(item: Item): Job | undefined {
         role.areas?.some((area) => areas.includes(area)),
     )
     .map(([name]) => name);
-  const reviewers = [...new Set([...(job.reviewers ?? []), ...(routeOf(item)?.reviewers ?? []), ...called])];
+  const reviewers = [...new Set([...(job.reviewers ?? []), ...ofRoutes, ...called])];
   return { ...job, change, reviewers: reviewers.length > 0 ? reviewers.sort() : undefined };
 }

@@ -4,7 +4,8 @@ import { type Decision, lookAgain, type PullItem, personFor, subjectOf } from ".
 import { isOwn } from "../marker.ts";
 import type { Review } from "../model/board.ts";
 import { oncePerStart, writeOnce } from "../receipt.ts";
-import { handoffsBefore, routeOf } from "../routes/progress.ts";
+import { guardsOf } from "../routes/labels.ts";
+import { routeOf } from "../routes/progress.ts";
 import { pauseOn } from "../steering/pause.ts";
 import { LONGEST_LAG } from "../time.ts";
 import { reviewName, reviewOf } from "../verdicts.ts";
@@ -55,6 +56,7 @@ function whyNotAutomatic(item: PullItem, opinions: Review["state"][]): string | 
   // A route that this checkout lacks may be such a one.
   const route = routeOf(item);
   if (!isOrderedToLand(item) && (!route || route.merge)) return "its route leaves the merge to a person";
+  if (!isOrderedToLand(item) && guardsOf(item).length > 0) return "its labels leave the merge to a person";
   if (opinions.includes("changes-requested")) return "a writer's request for changes still stands";
   if (!targetsDefault(item)) return "it is not aimed at the default branch";
   const needsUpdate = isBehind(item) && pull.mergeState !== "behind" && !usesQueue(item);
@@ -73,15 +75,12 @@ export function lacksCi({ board, pull }: PullItem): boolean {
 
 export function notesOn(item: PullItem): string[] {
   const { job, pull, change } = item;
-  const retouched = handoffsBefore(item)
-    .flat()
-    .flatMap(({ proof }) => (proof?.passed ? proof.paths : []));
   const noted = reviewOf(job).verdicts.filter(({ verdict }) => verdict === "pass-notes");
   const list = (lead: string, names: string[]) => (names.length > 0 ? [`${lead}: ${names.join(", ")}`] : []);
   return [
     ...noted.map(({ role, summary }) => `${reviewName(role)}: ${summary}`),
     ...list("It deletes or skips tests", change.weakenedTests),
-    ...list("The fix changed files of the test that proves it", retouched),
+    ...list("The fix changed files of the test that proves it", job.route?.retouched ?? []),
     ...list("It changes files that only a person may merge", change.protectedFiles),
     ...(pull.checks.length === 0 && job.checkExcused
       ? ["Nothing has tested this commit: a check fails on it as on its base, and no CI ran."]

@@ -6,6 +6,7 @@ import type { ItemNumber } from "../model/basics.ts";
 import type { Branch, Comment, Issue, Pull } from "../model/board.ts";
 import type { Job } from "../model/ledger.ts";
 import { chooseRoute } from "../routes/choose.ts";
+import { asRequested } from "../routes/labels.ts";
 import { onRoute } from "../routes/progress.ts";
 import { SECOND } from "../time.ts";
 import { isApproveCommand, lastAdded } from "../trust.ts";
@@ -44,7 +45,7 @@ export function openJob(
   const seen = [...issue.labelEvents, ...issue.comments.filter(isApproveCommand)].map(({ id }) => id);
   const { catalogue } = board.snapshot;
   const job = {
-    ...onRoute(newJob(identity), catalogue, chooseRoute(catalogue, issue).name),
+    ...onRoute(newJob(identity), catalogue, chooseRoute(catalogue, asRequested(board, issue)).name),
     restarts,
     spend,
     spendBefore,

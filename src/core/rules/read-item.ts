@@ -4,6 +4,7 @@ import type { ItemNumber } from "../model/basics.ts";
 import type { Job } from "../model/ledger.ts";
 import { steerers } from "../participants.ts";
 import { oncePerStart, receiptOf } from "../receipt.ts";
+import { labellersOf } from "../routes/labels.ts";
 import { currentStep, routeOf } from "../routes/progress.ts";
 
 /** A job with its issue, its pull request and the access of everyone who may steer it; or nothing. */
@@ -18,7 +19,7 @@ export function readItem(board: Board, job: Job): Item | undefined {
     job: pull && !job.pull ? { ...job, pull: pull.number, proposal: undefined } : job,
   };
 
-  const accessKnown = board.knowsAccessOf(steerers(item));
+  const accessKnown = board.knowsAccessOf([...steerers(item), ...labellersOf(board, issue)]);
   const issueKnown = job.origin !== "issue" || issue || board.isGone(job.number);
   // A pull request that was only just opened can be reported missing.
   const pullKnown = pullNumber === undefined || pull || (job.pull !== undefined && board.isGone(pullNumber));
@@ -31,7 +32,7 @@ function openedPull(board: Board, job: Job): ItemNumber | undefined {
   const branch = board.snapshot.index.branches.find(({ name }) => name === job.branch);
   const route = routeOf({ board, job });
   // Anyone can open a pull request from a pushed branch, which must not cut short the steps that are left.
-  const pulls = route && currentStep(job, route) ? [] : (branch?.pulls ?? []);
+  const pulls = !route || currentStep(job, route) ? [] : (branch?.pulls ?? []);
   const numbers = pulls.map(({ number }) => number);
   return (
     receiptOf(board, oncePerStart(job, "pull"))?.number ??

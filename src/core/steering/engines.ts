@@ -2,6 +2,7 @@ import type { Role } from "../model/basics.ts";
 import type { Config } from "../model/config.ts";
 import type { CliName, EngineChoice, EngineConfig } from "../model/engine.ts";
 import type { Override } from "../model/steering.ts";
+import { settingFor } from "../routes/catalogue.ts";
 
 const CLI_NAMES: CliName[] = ["claude", "codex", "gemini", "opencode"];
 
@@ -27,8 +28,8 @@ export function overrideOf({ kind, model }: EngineChoice): Override {
 }
 
 /** The config's choice for a role, where that is not `engine`. */
-export function roleOverride({ roleEngines = {} }: Config, role: Role): Override | undefined {
-  const choice = Object.hasOwn(roleEngines, role) ? roleEngines[role] : undefined;
+export function roleOverride({ roleEngines }: Config, role: Role): Override | undefined {
+  const choice = settingFor(roleEngines, role);
   return choice && overrideOf(choice);
 }
 
@@ -40,7 +41,7 @@ export function engineFor(config: Config, override: Override | undefined): Engin
 
 /** Nothing, when the engine chooses. */
 export function modelFor(engine: EngineConfig, role: Role): string | undefined {
-  return engine.kind === "command" ? undefined : (engine.models?.[role] ?? engine.model);
+  return engine.kind === "command" ? undefined : (settingFor(engine.models, role) ?? engine.model);
 }
 
 /** The name that people see on a task's work. A loop goes by its engine's name unless it was given one. */

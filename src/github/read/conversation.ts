@@ -1,4 +1,4 @@
-import { COMMAND_LABELS } from "../../core/labels.ts";
+import { COMMAND_LABELS, LABELS } from "../../core/labels.ts";
 import type { Comment, Conversation, Issue, LabelEvent } from "../../core/model/board.ts";
 import type { Context } from "../context.ts";
 import { ACTOR, parseActor, type RawActor, type RawEntry, readEntry } from "./entry.ts";
@@ -54,7 +54,7 @@ export async function readConversation(
   context: Context,
   on: ItemType,
   raw: RawConversation,
-): Promise<{ conversation: Conversation; renames: Issue["edits"] }> {
+): Promise<{ conversation: Conversation; renames: Issue["edits"]; otherLabelEvents: LabelEvent[] }> {
   const lists = listsOf(on);
   const [entry, assignees, comments, events] = await Promise.all([
     readEntry(context, raw),
@@ -62,14 +62,16 @@ export async function readConversation(
     readList(context, lists.comments, raw.id, raw.comments),
     readList(context, lists.events, raw.id, raw.timelineItems),
   ]);
+  const labelEvents = events.flatMap(parseLabelEvent);
   return {
     conversation: {
       ...entry,
       body: raw.body,
       assignees: assignees.map(({ login }) => login),
       comments: comments.map((comment) => parseComment(comment, comment.createdAt)),
-      labelEvents: events.flatMap(parseLabelEvent),
+      labelEvents: labelEvents.filter(({ label }) => COMMAND_LABELS.some((command) => command === label)),
     },
+    otherLabelEvents: labelEvents.filter(({ label }) => !Object.hasOwn(LABELS, label)),
     renames: events
       .filter((event) => event.__typename === "RenamedTitleEvent")
       .map((event) => ({ actor: parseActor(event.actor), at: Date.parse(event.createdAt) })),
@@ -82,8 +84,7 @@ export function parseComment({ id, author, body }: RawComment, shownAt: string):
 
 function parseLabelEvent(event: RawEvent): LabelEvent[] {
   if (event.__typename === "RenamedTitleEvent") return [];
-  const label = COMMAND_LABELS.find((command) => command === event.label.name.toLowerCase());
-  if (!label) return [];
+  const label = event.label.name.toLowerCase();
   const added = event.__typename === "LabeledEvent";
   return [{ id: event.id, actor: parseActor(event.actor), at: Date.parse(event.createdAt), label, added }];
 }

@@ -40,7 +40,7 @@ export function stampIssue(raw: RawIssueRow): Stamp {
 }
 
 export async function readIssue(context: Context, raw: RawIssue): Promise<Issue> {
-  const [{ conversation, renames }, history, blockers] = await Promise.all([
+  const [{ conversation, renames, otherLabelEvents }, history, blockers] = await Promise.all([
     readConversation(context, "Issue", raw),
     readList(context, EDITS, raw.id, raw.userContentEdits),
     raw.blockedBy ? readList(context, BLOCKERS, raw.id, raw.blockedBy) : [],
@@ -56,6 +56,7 @@ export async function readIssue(context: Context, raw: RawIssue): Promise<Issue>
     // GitHub's web editor saves CRLF, whatever the text had before.
     textHash: digestOf([raw.title, raw.body.replace(/\r\n?/g, "\n")]),
     edits: [...bodyEdits, ...renames].sort((a, b) => a.at - b.at),
+    ...(otherLabelEvents.length > 0 && { otherLabelEvents }),
     blockedBy: blockers
       .map(({ number, repository: { nameWithOwner } }) =>
         nameWithOwner === raw.repository.nameWithOwner ? `#${number}` : `${nameWithOwner}#${number}`,

@@ -18,7 +18,7 @@ const LABEL_NAMES = Object.keys(LABELS);
 
 /** Labels are asked for by name, because a repository may have thousands. */
 export const REPOSITORY = `
-  id nameWithOwner url isArchived viewerPermission owner { __typename id login } ${MERGE_SETTINGS}
+  id nameWithOwner url isArchived isPrivate viewerPermission owner { __typename id login } ${MERGE_SETTINGS}
   defaultBranchRef { id name ${PROTECTION} ${selectList(RULES)} target { ... on Commit { ${BASE_CHECKS} } } }
   ${LABEL_NAMES.map((name, at) => `label${at}: label(name: "${name}") { id }`).join(" ")}`;
 
@@ -27,6 +27,7 @@ export interface RawRepository extends RawMergeSettings {
   nameWithOwner: string;
   url: string;
   isArchived: boolean;
+  isPrivate: boolean;
   /** Null for an App. */
   viewerPermission: string | null;
   owner: { __typename: string; id: string; login: string };
@@ -55,6 +56,7 @@ export async function readRepository(
     id: raw.id,
     name: raw.nameWithOwner,
     url: raw.url,
+    ...(raw.isPrivate && { private: true }),
     ...(raw.owner.__typename === "User" && { ownerUser: raw.owner.login }),
     base: { name: base.name, head: base.target.oid, checks },
     rules: parseBranchRules(raw, base.refUpdateRule, rules),

@@ -3,7 +3,7 @@ import type { Catalogue } from "../../core/model/route.ts";
 import type { Source } from "./files.ts";
 import type { Mistake } from "./mistake.ts";
 import { parseRole } from "./parse-role.ts";
-import { parseRoute } from "./parse-route.ts";
+import { type KnownRoles, parseRoute } from "./parse-route.ts";
 import { NAME_HINT, type Placed } from "./parse-settings.ts";
 
 export interface Parsed {
@@ -23,12 +23,10 @@ export async function parseCatalogue(
   const catalogue: Catalogue = { roles: {}, routes: {} };
   const mistakes: Mistake[] = [];
   // A role with a mistake still exists, or each route that names it would seem to have one too.
-  const roles = [
-    ...Object.keys(base?.roles ?? {}),
-    ...sources.filter(({ what }) => what === "roles").map(({ name }) => name),
-  ];
+  const roles: KnownRoles = new Map(Object.entries(base?.roles ?? {}));
 
-  for (const source of sources) {
+  // Roles sort before routes, which name them.
+  for (const source of sources.toSorted((a, b) => a.what.localeCompare(b.what))) {
     const { what, name, file } = source;
     const text = refuseName(source, sources) ?? readText(file, read);
     const parsed =
@@ -41,6 +39,7 @@ export async function parseCatalogue(
       mistakes.push(...parsed.map((placed) => ({ file, ...placed })).sort((a, b) => a.line - b.line));
     else if ("steps" in parsed) catalogue.routes[name] = parsed;
     else catalogue.roles[name] = parsed;
+    if (what === "roles") roles.set(name, "tools" in parsed ? parsed : undefined);
   }
   return { catalogue, mistakes };
 }

@@ -1,6 +1,6 @@
 import schema from "../../../schema/route.schema.json" with { type: "json" };
-import type { Route, RouteFile, RouteStep } from "../../core/model/route.ts";
-import { isBuilder, kindOf, type RoleKind } from "../../core/roles.ts";
+import type { RoleContract, Route, RouteFile, RouteStep } from "../../core/model/route.ts";
+import { isBuilder, kindOf, type RoleKind, worksOnPulls } from "../../core/roles.ts";
 import { isRoute } from "../../core/validators.generated.js";
 import { nearest } from "../config/explain.ts";
 import type { Source } from "./files.ts";
@@ -11,14 +11,17 @@ import { findUnseen } from "./unseen.ts";
 type Path = Flaw["path"];
 
 const FORMS = ["role", "parallel", "approve", "action"] as const;
-const ON_PULLS = ["fix", "resolve-conflicts"];
 
-export function parseRoute({ file }: Source, text: string, roles: string[]): Route | Placed[] {
+/** By name. One that has a mistake still exists, but its contract is not known. */
+export type KnownRoles = Map<string, RoleContract | undefined>;
+
+export function parseRoute({ file }: Source, text: string, roles: KnownRoles): Route | Placed[] {
   const settings = parseSettings(text, { fits: isRoute, schema });
   if ("problem" in settings) return [settings];
   const route = settings.value;
   const flaws = [
-    ...flawsInRoles(route, roles),
+    ...flawsInRoles(route, [...roles.keys()]),
+    ...flawsInConditions(route, roles),
     ...flawsInSteps(route),
     ...findUnseen(["when", "labels"], route.when?.labels),
   ];
@@ -39,7 +42,7 @@ function* flawsInRoles({ steps, reviewers = [] }: RouteFile, roles: string[]): G
         problem: `there is no role "${role}"`,
         hint: meant ? `Did you mean "${meant}"?` : `Write .repo-ai/roles/${role}.md.`,
       };
-    } else if (ON_PULLS.includes(role)) {
+    } else if (worksOnPulls(role)) {
       yield {
         path,
         problem: `${role} works only on a pull request`,
@@ -62,6 +65,27 @@ function* flawsInRoles({ steps, reviewers = [] }: RouteFile, roles: string[]): G
   }
   for (const [index, role] of reviewers.entries())
     yield* check(["reviewers", index], role, ["reviewer"], "A reviewer's name starts with `review-`.");
+}
+
+/** A field that is never there would skip its step in silence, and that step may be a gate. */
+function flawsInConditions({ steps }: RouteFile, roles: KnownRoles): Flaw[] {
+  return steps.flatMap((step, index) => {
+    const [id, field] = step.if?.split(".") ?? [];
+    const source = steps.slice(0, index).find((other) => other.id === id);
+    if (!source || field === undefined) return [];
+    const { role, each } = source;
+    if (role && !roles.get(role)) return [];
+    const hasData = role && (!each || isBuilder(role));
+    const fields = Object.keys((hasData && roles.get(role)?.returns?.properties) || {});
+    const hint =
+      fields.length > 0
+        ? `Use one of: ${fields.join(", ")}.`
+        : "Name a step whose one role `returns` that field.";
+    return flawsAmong(
+      [[!fields.includes(field), "if", `the step ${id} hands on no "${field}"`, hint]],
+      ["steps", index],
+    );
+  });
 }
 
 function* flawsInSteps({ steps }: RouteFile): Generator<Flaw> {
@@ -106,6 +130,12 @@ function flawsInOrder(path: Path, step: RouteStep, before: RouteStep[]): Flaw[] 
   const [id, ...fields] = step.if?.split(".") ?? [];
   const rules: Rule[] = [
     [each && !role, "each", "no role would take the components", "Put it beside a `role`."],
+    [
+      step.confidential && !(role || step.parallel),
+      "confidential",
+      "only an agent's hand-off can be confidential",
+      "Put it beside `role` or `parallel`.",
+    ],
     [each && expect, "each", "a step with `each` cannot expect a test", "Give the test a step of its own."],
     [
       waves && !(each && role && isBuilder(role)),

@@ -77,7 +77,8 @@ export class Attempt implements Controls {
       projectInstructions: bench.projectInstructions,
       budget,
       signal,
-      onActivity: (line) => this.onActivity(line),
+      // What is shown can end up in the public log of an Action.
+      onActivity: (line) => (task.step?.confidential ? this.record(line) : this.onActivity(line)),
     });
     this.usage = addUsage(this.usage, usage);
     for (const denial of denials) this.#denials.add(denial);

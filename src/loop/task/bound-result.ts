@@ -4,7 +4,7 @@ import type { Assessment, PlacedFinding } from "../../core/model/ledger.ts";
 import type { Outcome, Result } from "../../core/model/task.ts";
 import { cut, LIMITS, oneLine } from "../../core/text.ts";
 import { boundEvidence } from "../evidence/bound-evidence.ts";
-import { type Bound, boundHandoff, isTooLarge, LARGEST_DATA } from "./handoff.ts";
+import { type Bound, boundHandoff, boundPaths, isTooLarge, LARGEST_DATA } from "./handoff.ts";
 import { redact } from "./secrets.ts";
 
 const MOST_FINDINGS = 30;
@@ -18,8 +18,17 @@ export async function boundResult(
   { task, number, usage, outcome }: Result,
   secrets: string[],
 ): Promise<Result> {
-  const bound: Bound = async (text, limit) => cut(await redact(cut(text, LONGEST_SCANNED), secrets), limit);
-  return { version: 1, task, number, usage: boundUsage(usage), outcome: await boundOutcome(outcome, bound) };
+  return {
+    version: 1,
+    task,
+    number,
+    usage: boundUsage(usage),
+    outcome: await boundOutcome(outcome, boundWith(secrets)),
+  };
+}
+
+export function boundWith(secrets: string[]): Bound {
+  return async (text, limit) => cut(await redact(cut(text, LONGEST_SCANNED), secrets), limit);
 }
 
 /** A pass that lists a blocker is not a pass. */
@@ -53,7 +62,7 @@ async function boundOutcome(outcome: Outcome, bound: Bound): Promise<Outcome> {
     return { kind: "failed", detail: `The agent's \`data\` has more than ${LARGEST_DATA} characters.` };
   switch (outcome.kind) {
     case "built": {
-      const { commit, summary, title, body, checkExcused } = outcome.work;
+      const { commit, summary, title, body, checkExcused, retouched } = outcome.work;
       const work = {
         commit,
         summary: await bound(summary, LIMITS.summary),
@@ -62,6 +71,7 @@ async function boundOutcome(outcome: Outcome, bound: Bound): Promise<Outcome> {
         ...(checkExcused && { checkExcused }),
         ...(await boundEvidence(outcome.work, bound)),
         ...(handoff && { handoff: await boundHandoff(handoff, bound) }),
+        ...(retouched && { retouched: await boundPaths(retouched, bound) }),
       };
       return { kind: "built", work };
     }

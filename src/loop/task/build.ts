@@ -16,7 +16,7 @@ import { commitWork } from "./commit-work.ts";
 import { handoffOf } from "./handoff.ts";
 import { type Prepared, prepare, recordProgress } from "./prepare.ts";
 import { renderBuilderPrompt, renderResumption, renderSendBack } from "./prompts/builder.ts";
-import { examineStep, renderUnreproduced } from "./prove.ts";
+import { examineStep, findRetouched, renderUnreproduced } from "./prove.ts";
 import { readBriefing } from "./read-briefing.ts";
 
 const STOP_REASONS = {
@@ -92,7 +92,8 @@ async function work(attempt: Attempt, prepared: Prepared): Promise<Outcome> {
       case "sound": {
         const work = await commitWork(attempt, { ...finding, prepared, answer, briefing });
         const handoff = attempt.task.step && handoffOf(attempt.task, answer, finding.proof);
-        return { kind: "built", work: { ...work, handoff } };
+        const retouched = await findRetouched(attempt, prepared, finding);
+        return { kind: "built", work: { ...work, handoff, retouched } };
       }
       case "unchanged":
         if (isPart) return reportNothing(attempt, answer);

@@ -3,6 +3,7 @@ import type { StepNotes } from "../../core/model/answer.ts";
 import type { Handoff, Proof } from "../../core/model/route.ts";
 import type { Task } from "../../core/model/task.ts";
 import { contractOf } from "../../core/routes/catalogue.ts";
+import { withoutExploits } from "../../core/routes/stored.ts";
 import { LIMITS, oneLine } from "../../core/text.ts";
 
 export type Bound = (text: string, limit: number) => Promise<string>;
@@ -25,9 +26,8 @@ export function isTooLarge(handoff: Handoff | undefined): boolean {
 }
 
 export async function boundHandoff(handoff: Handoff, bound: Bound): Promise<Handoff> {
-  const { summary, decisions, risks, evidence, data, proof } = handoff;
-  const lines = (given: string[], most = MOST_LINES) =>
-    Promise.all(capList(given, most).map(async (line) => oneLine(await bound(line, LONGEST_LINE))));
+  const { summary, decisions, risks, evidence, data, proof } = withoutExploits(handoff);
+  const lines = (given: string[]) => boundLines(given, MOST_LINES, bound);
   return {
     summary: await bound(summary, LIMITS.pullBody),
     decisions: await lines(decisions),
@@ -38,10 +38,19 @@ export async function boundHandoff(handoff: Handoff, bound: Bound): Promise<Hand
       proof: {
         command: await bound(proof.command, LONGEST_COMMAND),
         passed: proof.passed,
-        paths: await lines(proof.paths, MOST_PATHS),
+        paths: await boundPaths(proof.paths, bound),
+        ...(proof.output && { output: await bound(proof.output, LIMITS.message) }),
       },
     }),
   };
+}
+
+export function boundPaths(paths: string[], bound: Bound): Promise<string[]> {
+  return boundLines(paths, MOST_PATHS, bound);
+}
+
+function boundLines(lines: string[], most: number, bound: Bound): Promise<string[]> {
+  return Promise.all(capList(lines, most).map(async (line) => oneLine(await bound(line, LONGEST_LINE))));
 }
 
 async function boundFields(fields: object, bound: Bound): Promise<Record<string, unknown>> {

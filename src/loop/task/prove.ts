@@ -54,18 +54,20 @@ async function seeFail(
 
   const failure = await installAndCheck(attempt, prepared.worktree, command);
   if (!failure) return unproven(`The loop ran \`${command}\`, and it passed, so it does not show the bug.`);
-  const { full, brief } = await renderFailure(attempt, failure);
+  const { full, brief, excerpt } = await renderFailure(attempt, failure);
   if (failure.purpose === "install" || couldNotRun(failure))
     return unproven(`The test did not get to run. ${full}`, `The test did not get to run. ${brief}`);
   const files = await listChangedFiles(git, prepared.start, sound.contents.tree);
-  return { ...sound, proof: { command, passed: false, paths: files.map(({ path }) => path) } };
+  return {
+    ...sound,
+    proof: { command, passed: false, paths: files.map(({ path }) => path), output: excerpt },
+  };
 }
 
 async function seePass(attempt: Attempt, prepared: Prepared, sound: Sound): Promise<Examined> {
-  const { bench, task } = attempt;
-  const { proof, commit } = task.handoffs?.findLast((handed) => handed.proof?.passed === false) ?? {};
+  const { proof } = attempt.task.handoffs?.findLast((handed) => handed.proof?.passed === false) ?? {};
   // A person has skipped the step that writes it.
-  if (!proof || !commit) return sound;
+  if (!proof) return sound;
 
   const failure = await installAndCheck(attempt, prepared.worktree, proof.command);
   if (failure) {
@@ -73,9 +75,21 @@ async function seePass(attempt: Attempt, prepared: Prepared, sound: Sound): Prom
     const lead = "The test that shows the bug still fails.";
     return { state: "faulty", reason: "check-failed", full: `${lead} ${full}`, brief: `${lead} ${brief}` };
   }
-  const changed = new Set((await listChangedFiles(bench.git, commit, sound.contents.tree)).flatMap(pathsOf));
-  return {
-    ...sound,
-    proof: { ...proof, passed: true, paths: proof.paths.filter((path) => changed.has(path)) },
-  };
+  return { ...sound, proof: { command: proof.command, passed: true, paths: proof.paths } };
+}
+
+/** What this work changes of the tests that the loop has seen fail. A fixer can weaken them as well as a step. */
+export async function findRetouched(
+  { bench, task }: Attempt,
+  { start, conflicts }: Prepared,
+  { contents }: Sound,
+): Promise<string[] | undefined> {
+  const proven = task.handoffs?.flatMap(({ proof }) => proof?.paths ?? []) ?? [];
+  if (proven.length === 0 || task.step?.expect === "failing-test") return undefined;
+  // What a merge takes from the base is not the agent's doing.
+  const changed =
+    conflicts?.map(({ path }) => path) ??
+    (await listChangedFiles(bench.git, start, contents.tree)).flatMap(pathsOf);
+  const retouched = [...new Set(proven)].filter((path) => changed.includes(path));
+  return retouched.length > 0 ? retouched : undefined;
 }

@@ -6,13 +6,15 @@ import { MINUTE } from "../../core/time.ts";
 import { Attempt } from "./attempt.ts";
 import type { Bench, Controls } from "./bench.ts";
 import { build } from "./build.ts";
+import { keepConfidential, recallConfidential } from "./confidential.ts";
 import { review } from "./review.ts";
 import { study } from "./study.ts";
 
 const RUNNERS = { builder: build, reviewer: review, reporter: study };
 
 /** Runs one task to its end and publishes nothing. Only a bug throws. Pass the result to `vetResult`. */
-export async function runTask(bench: Bench, task: Task, { signal, onActivity }: Controls): Promise<Result> {
+export async function runTask(bench: Bench, given: Task, { signal, onActivity }: Controls): Promise<Result> {
+  const task = await recallConfidential(bench, given);
   const clock = new AbortController();
   const timer = setTimeout(() => clock.abort(), task.budget.minutes * MINUTE);
   const attempt = new Attempt(bench, task, { signal: AbortSignal.any([signal, clock.signal]), onActivity });
@@ -34,7 +36,7 @@ async function perform(attempt: Attempt): Promise<Outcome> {
   try {
     signal.throwIfAborted();
     attempt.secrets = await bench.secrets();
-    return await RUNNERS[kindOf(task.role)](attempt);
+    return await keepConfidential(attempt, await RUNNERS[kindOf(task.role)](attempt));
   } catch (error) {
     return signal.aborted ? { kind: "released" } : explain(attempt, error);
   }

@@ -1,6 +1,6 @@
 import type { Job } from "../../model/ledger.ts";
 import type { StepRecord } from "../../model/route.ts";
-import { isOver, recordOf, withRecord } from "../../routes/progress.ts";
+import { isOver, noteOf, recordOf, withRecord } from "../../routes/progress.ts";
 import { pushedByHand } from "../../rules/pushed-head.ts";
 import { LIMITS } from "../../text.ts";
 import { already, done, type Effect, misuse, type OrderOf, type Origin, refuse } from "../target.ts";
@@ -38,7 +38,7 @@ export function completeStep(place: Place, order: OrderOf<"step-complete">, { by
   const job = finish(place, {
     state: "done",
     by,
-    handoff: { summary, decisions: [], risks: [], evidence: [] },
+    handoff: noteOf(summary),
   });
   const response = done(`${name} is done, and hands on your summary.`);
   return key === step.id && builds(step)

@@ -1,6 +1,6 @@
 import type { Role } from "../../model/basics.ts";
 import type { Kept } from "../../model/step-orders.ts";
-import { kindOf } from "../../roles.ts";
+import { kindOf, worksOnPulls } from "../../roles.ts";
 import { findRole, namesOf } from "../../routes/catalogue.ts";
 import { LIMITS, oneLine } from "../../text.ts";
 import { refuseChoice } from "../override.ts";
@@ -10,7 +10,6 @@ import { ordersFor, withOrders } from "./standing.ts";
 
 /** It is posted as a mention. */
 const LOGIN = /^[A-Za-z0-9][\w-]{0,38}$/;
-const ON_PULLS = ["fix", "resolve-conflicts"];
 
 export function blockStep(place: Place, order: OrderOf<"step-block">, { by }: Origin): Effect {
   const reason = oneLine(order.reason).trim();
@@ -63,7 +62,7 @@ function keep(place: Place, kept: Kept, text: string): Effect {
 function refuseRole({ item, roles: [usual] }: Place, role: Role): Effect | undefined {
   const { catalogue } = item.board.snapshot;
   const fitting = namesOf(catalogue, "roles").filter(
-    (name) => usual && kindOf(name) === kindOf(usual) && !ON_PULLS.includes(name),
+    (name) => usual && kindOf(name) === kindOf(usual) && !worksOnPulls(name),
   );
   if (fitting.includes(role)) return undefined;
   const problem = findRole(catalogue, role) ? "That role cannot take this step." : "There is no such role.";

@@ -1,0 +1,17 @@
+import type { Ledger } from "../model/ledger.ts";
+
+export const NEWEST_FORMAT = 2;
+
+const KEYS_OF_2 =
+  "route|stepOrders|reviewers|touches|evidence|contest|compared|workspace|attempt|lineup|reckoned";
+const REASONS_OF_2 = "step-[a-z]+|role-unknown|route-unknown";
+/** Quotes inside a text are escaped, so only the document's own keys can match. */
+const USES_2 = new RegExp(`"(${KEYS_OF_2})":|"reason":"(${REASONS_OF_2})"`);
+
+/**
+ * The oldest format that holds it. A loop takes a field that it does not know for damage, and advises deleting the
+ * ledger, unless the number tells it to upgrade.
+ */
+export function formatOf(ledger: Ledger): Ledger["version"] {
+  return USES_2.test(JSON.stringify(ledger)) ? 2 : 1;
+}
