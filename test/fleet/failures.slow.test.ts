@@ -28,7 +28,7 @@ test("a task outlives an emptied Redis and a killed worker, and is published onc
   expect(world.pullsOf(issue)).toHaveLength(1);
   expect(world.github.file("half.txt", world.pullsOf(issue)[0].headSha)).toContain("begun");
   expect(new Set(world.tasks("implement").map(({ id }) => id)).size).toBe(1);
-}, 180_000);
+});
 
 test("tasks that end or run on while the dashboard is dead are paid for once, with their logs", async ({
   world,
@@ -56,7 +56,7 @@ test("tasks that end or run on while the dashboard is dead are paid for once, wi
     expect(log.filter(({ text }) => text.startsWith('Outcome: {"kind":"built"'))).toHaveLength(1);
   }
   expect(again.printed()).not.toMatch(/orphan/i);
-}, 180_000);
+});
 
 test("a result that the dashboard had taken but not recorded is published by the next", async ({
   world,
@@ -81,7 +81,7 @@ test("a result that the dashboard had taken but not recorded is published by the
 
   await world.until(() => world.pullsOf(issue).length === 1);
   expect(world.tasks("implement")).toHaveLength(1);
-}, 180_000);
+});
 
 test("two dashboards on one Redis run each task once", async ({ world, fleet }) => {
   const dashboards = await Promise.all([
@@ -101,13 +101,13 @@ test("two dashboards on one Redis run each task once", async ({ world, fleet }) 
   for (const { finish } of hung) finish(done());
 
   const reviews = (issue) => world.pullsOf(issue).flatMap((pull) => pull.reviews);
-  await world.until(() => issues.every((issue) => reviews(issue).length > 0));
-  await world.until(() => issues.every((issue) => world.ledger().jobs[issue].verdicts.length === 2));
+  await world.until(() => issues.every((issue) => reviews(issue).length >= 2));
   expect(world.rolesStarted().toSorted()).toEqual(
     ["implement", "review-code", "review-sec"].flatMap((role) => [role, role]),
   );
   for (const issue of issues) {
     expect(world.pullsOf(issue)).toHaveLength(1);
+    expect(reviews(issue)).toHaveLength(2);
     expect(world.comments(issue)).toHaveLength(1);
   }
-}, 180_000);
+});
