@@ -5,9 +5,11 @@ steps:
   - id: components
     each: component
     role: report-audit
+    confidential: true
     brief: >-
       Audit your component. In your summary, say what it promises to other components and what it assumes of them.
   - id: across
+    confidential: true
     parallel:
       - id: seams
         role: report-audit

@@ -11,7 +11,7 @@ import type { Remark, Task } from "./model/task.ts";
 import { speakers } from "./participants.ts";
 import { isBuilder, isReviewer } from "./roles.ts";
 import { findRole, own } from "./routes/catalogue.ts";
-import { handoffsBefore, isConfidential, keyOf } from "./routes/progress.ts";
+import { handoffsBefore, keyOf, withDiscretion } from "./routes/progress.ts";
 import type { Grant } from "./rules/admit.ts";
 import { asPullItem } from "./rules/decide.ts";
 import { startingHead } from "./rules/pushed-head.ts";
@@ -66,7 +66,7 @@ export function brief(
       version: 1,
       role,
       contract: own(catalogue?.roles, role),
-      step: step && isConfidential(item, step) ? { ...step, confidential: true } : step,
+      step: step && withDiscretion(item, step),
       handoffs,
       repository: board.snapshot.repository.name,
       issue: specification(item),

@@ -30,6 +30,7 @@ export interface Repo {
   deleteBranch(name: string, head: Sha): Promise<WriteOutcome>;
   shelve(commit: Sha, inUse: Sha[], now: Millis): Promise<PushOutcome>;
   measureDiff(from: Sha, to: Sha): Promise<DiffSize>;
+  findTouched(change: Change, paths: string[]): Promise<Change["touches"]>;
   /** Each change says which of `paths` it touches. */
   inspectPulls(pulls: Gaps["changes"], paths?: string[]): Promise<Record<ItemNumber, Change>>;
   /** GitHub says only whether there are any. */
@@ -46,6 +47,7 @@ export function repoOf(git: Git, { protectedPaths }: Config): Repo {
     deleteBranch: (name, head) => deleteBranch(git, name, head),
     shelve: (commit, inUse, now) => shelve(git, commit, inUse, now),
     measureDiff: (from, to) => measureDiff(git, from, to),
+    findTouched: (change, paths) => findTouched(git, change, paths),
     async inspectPulls(pulls, paths = []) {
       const changes = await inspectPulls(git, pulls, protectedPaths);
       if (paths.length > 0)

@@ -5,6 +5,7 @@ import { rank } from "../../src/core/attempts/rank.ts";
 import { parseLedger, seal } from "../../src/core/ledger/document.ts";
 import { enact } from "../../src/core/ledger/enact.ts";
 import { settle } from "../../src/core/ledger/settle.ts";
+import { SHIPPED } from "../../src/core/routes/shipped.generated.js";
 import { NO_USAGE } from "../../src/core/usage.ts";
 import {
   ago,
@@ -13,6 +14,7 @@ import {
   comment,
   headOf,
   implementing,
+  labelled as labelEvent,
   NOW,
   queued,
   reviewed,
@@ -79,6 +81,28 @@ describe("starting", () => {
       expect(commentOn(plan, 1)).toContain("from 1 to 10");
     },
   );
+
+  test.each([
+    ["writer", 10, 3],
+    ["triager", 200, 3],
+    ["triager", 10, 1],
+  ])(
+    "a label that a %s added %i minutes ago starts %i: the request must have had it",
+    (actor, age, count) => {
+      const otherLabelEvents = [labelEvent("ai-attempts:3", actor, ago(age))];
+      const piece = queued(1, { labels: ["ai-ready", "ai-attempts:3"], otherLabelEvents });
+      expect(planOf([piece]).starts).toHaveLength(count);
+    },
+  );
+
+  test("a reviewer for certain paths reads the attempts that touch them before any is picked", () => {
+    const contract = { ...SHIPPED.roles["review-code"], paths: ["db/**"] };
+    const catalogue = { roles: { "review-db": contract }, routes: {} };
+    const touching = (id, touched) =>
+      finished(id, { change: change(headOf(id), { touches: { "db/**": touched } }) });
+    const plan = planOf([contesting([touching(1, true), touching(2, false)])], { catalogue });
+    expect(startsOf(plan)).toEqual([[1, "review-db", 10]]);
+  });
 
   test("on a route, only the last builder's step is attempted several times", () => {
     const [first, ...others] = planOf([labelled("bug", "ai-attempts:2")]).starts;

@@ -79,7 +79,9 @@ test("audit: one ranked report, and no issue twice, even after a second audit", 
     stderr: expect.stringContaining("--force"),
   });
   const hole = finding("Send ../ to read any file", "critical", { exploitable: true });
-  agents.on("report-audit", ({ task }) => report(`Read ${task.step.part}.`, { data: { findings: [hole] } }));
+  agents.on("report-audit", ({ task }) =>
+    report(`Read ${task.step.part}, which serves any file.`, { data: { findings: [hole] } }),
+  );
   const findings = [
     finding("Slow start", "low"),
     finding("Lost update", "high"),
@@ -87,7 +89,7 @@ test("audit: one ranked report, and no issue twice, even after a second audit", 
     hole,
   ];
   agents.on("report-ranking", () => {
-    expect(JSON.stringify(world.ledger())).not.toContain("any file");
+    expect(JSON.stringify(world.ledger()).includes("any file")).toBe(github.settings().private);
     return report("Mostly sound.", { data: { findings } });
   });
   await world.settle();
@@ -109,9 +111,12 @@ test("audit: one ranked report, and no issue twice, even after a second audit", 
     expect.stringMatching(/1\. \*\*critical.*#2\n2\. \*\*high.*#3\n3\. \*\*low.*#4$/),
   ]);
   expect(JSON.stringify([github.issues(), world.ledger()])).not.toContain("any file");
+  expect(auditors.find(({ step }) => step.part === "seams").prompt).toContain("Read api");
+  expect((await world.cli(["logs", String(audit)])).stdout).toContain(hole.title);
 
   github.owner.close(4);
   findings.push(finding("Leaked handle", "medium"));
+  github.configure({ private: true });
   world.ready("Audit again", { labels: ["route:audit"] });
   await world.settle();
   expect(world.tasks("report-ranking")[1].prompt).toContain("- slow start");
@@ -119,7 +124,7 @@ test("audit: one ranked report, and no issue twice, even after a second audit", 
     suggested()
       .map(({ title }) => title)
       .slice(3),
-  ).toEqual(["Leaked handle"]);
+  ).toEqual([hole.title, "Leaked handle"]);
   expect(github.refs("refs/heads/")).toEqual(["refs/heads/main"]);
   expect(await world.tick()).toMatchObject(SETTLED);
 });

@@ -157,3 +157,11 @@ test("a wave whose builders were all interrupted is not taken for one that has s
   const [job] = planOf([swarm({}, lapsedAt(ago(5)))]).jobs;
   expect([job.stop.reason, job.route.steps]).toEqual(["issue-budget", {}]);
 });
+
+test("a twin that was filed under a writer's own login is not worked on either", () => {
+  const setting = { login: "writer" };
+  const [{ title, body }] = actionsOf(planOf([storyWith(approved())], setting), "create-issue");
+  const twins = [2, 3].map((number) => queued(number, { title, body }));
+  const plan = planOf([storyWith(approved({ one: 3 })), ...twins], setting);
+  expect(plan.pickups.map(({ number }) => number)).toEqual([3]);
+});

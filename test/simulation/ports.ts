@@ -147,6 +147,7 @@ export function portsFor({ hub, gates, audit }, process) {
     },
     shelve: async () =>
       (await enter()) === "before" ? { state: "unsure", detail: "502" } : { state: "landed" },
+    findTouched: async () => ({}),
     measureDiff: async () => ({ files: 1, added: 1, removed: 0 }),
     previewConflicts: async () => [],
     async inspectPulls(pulls) {

@@ -19,12 +19,23 @@ export function withEntrant(job: Job, id: number, change: Partial<Entrant>): Job
 
 /** The job as if this attempt were its only work, so that the rules for a job serve an attempt too. */
 export function seenFrom(job: Job, entrant: Entrant): Job {
-  const { id, built, change, verdicts, suggestions, attempts, lastFailure, postponed, stop, withheld } =
-    entrant;
+  const {
+    id,
+    built,
+    change,
+    reviewers,
+    verdicts,
+    suggestions,
+    attempts,
+    lastFailure,
+    postponed,
+    stop,
+    withheld,
+  } = entrant;
   return {
     ...job,
     ...{ suggestions, attempts, lastFailure, postponed, stop, withheld },
-    ...(built && { change, verdicts, evidence: built.work.evidence }),
+    ...(built && { change, reviewers, verdicts, evidence: built.work.evidence }),
     claims: job.claims.filter(({ attempt }) => attempt === id),
     lapsed: job.lapsed.filter(({ attempt }) => attempt === id),
   };

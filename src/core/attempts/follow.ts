@@ -5,6 +5,7 @@ import type { Entrant } from "../model/contest.ts";
 import type { Job, StopReason } from "../model/ledger.ts";
 import type { Assignment, RouteStep } from "../model/route.ts";
 import { currentStep, isOver, partsOf, routeOf } from "../routes/progress.ts";
+import { reviewersCalledFor } from "../routes/reviewers.ts";
 import { startingHead } from "../rules/pushed-head.ts";
 import { builds } from "../steering/steps/place.ts";
 import { asReassigned } from "../steering/steps/standing.ts";
@@ -25,7 +26,11 @@ export function followContest(item: Item): Job {
   const begun = isDue ? begin(item) : job;
   if (!begun.contest?.begun) return job;
 
-  const shared = shareBudget({ ...item, job: begun });
+  const staffed = mapEntrants(begun, (entrant) => {
+    const reviewers = entrant.change && reviewersCalledFor(item, entrant.change, entrant.reviewers);
+    return reviewers ? { ...entrant, reviewers } : entrant;
+  });
+  const shared = shareBudget({ ...item, job: staffed });
   const bounded = mapEntrants(shared, (entrant) => bound({ ...item, job: shared }, entrant));
   const [best] = rank(bounded);
   const picks = best && bounded.contest?.unattended && areFinished(bounded);

@@ -39,6 +39,7 @@ export function concludeAttempt(
 export const UNTRIED = {
   built: undefined,
   change: undefined,
+  reviewers: undefined,
   verdicts: [],
   suggestions: [],
   attempts: 0,

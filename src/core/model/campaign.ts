@@ -25,7 +25,7 @@ export interface AuditFinding {
   line?: number;
   /** What goes wrong, how it is known, and what would mend it. */
   detail: string;
-  /** An attacker could use it, so only its file is ever published. */
+  /** An attacker could use it, so a public repository is told only its file. */
   exploitable?: boolean;
 }
 

@@ -1,4 +1,4 @@
-import type { Change, Millis, Sha, Usage } from "./basics.ts";
+import type { Change, Millis, ReviewerRole, Sha, Usage } from "./basics.ts";
 import type { CheckRecord } from "./evidence.ts";
 import type { Coverage, StopReason, Suggestion, Verdict, Work } from "./ledger.ts";
 import type { Override } from "./steering.ts";
@@ -37,6 +37,7 @@ export interface Entrant {
   /** Checked, scanned and on the remote, but on no branch. */
   built?: { work: Work; covers: Coverage; size?: DiffSize };
   change?: Change;
+  reviewers?: ReviewerRole[];
   verdicts: Verdict[];
   suggestions: Suggestion[];
   attempts: number;

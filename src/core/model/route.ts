@@ -199,6 +199,8 @@ export interface TaskStep {
   endsWave?: boolean;
   /** The words of its hand-off must not leave the machine. */
   confidential?: boolean;
+  /** The repository is private, so its hand-off may describe what an attacker could use. */
+  private?: boolean;
 }
 
 /** A task that a rule wants started. */

@@ -13,8 +13,8 @@ import type {
 import { isBuilder } from "../roles.ts";
 import { findRoute, own } from "./catalogue.ts";
 import { DEFAULT_ROUTE } from "./choose.ts";
+import { abridge } from "./components/abridge.ts";
 import { partsOfEach } from "./components/parts.ts";
-import { abridge, withoutExploits } from "./stored.ts";
 
 type Routed = Pick<Item, "board" | "job">;
 
@@ -31,10 +31,11 @@ export function routeOf({ board, job }: Routed): Route | undefined {
     : findRoute(undefined, DEFAULT_ROUTE);
 }
 
-/** The ledger of a private repository is no more public than its code. */
-export function isConfidential(item: Routed, { id }: TaskStep): boolean {
-  const step = routeOf(item)?.steps.find((step) => step.id === id);
-  return step?.confidential === true && !item.board.snapshot.repository.private;
+/** Says what a step's task may not publish. The ledger of a private repository is no more public than its code. */
+export function withDiscretion(item: Routed, step: TaskStep): TaskStep {
+  if (item.board.snapshot.repository.private) return { ...step, private: true };
+  const { confidential } = routeOf(item)?.steps.find(({ id }) => id === step.id) ?? {};
+  return confidential ? { ...step, confidential } : step;
 }
 
 export function keyOf({ id, part }: Pick<TaskStep, "id" | "part">): string {
@@ -48,9 +49,8 @@ export function recordOf(job: Job, key: string): StepRecord | undefined {
 export function withRecord(job: Job, key: string, record: StepRecord): Job {
   const { route } = job;
   if (!route) return job;
-  const whole = record.handoff && withoutExploits(record.handoff);
   const isOneOfMany = route.fan && key.startsWith(`${route.fan.step}/`);
-  const handoff = whole && isOneOfMany ? abridge(whole) : whole;
+  const handoff = record.handoff && isOneOfMany ? abridge(record.handoff) : record.handoff;
   return { ...job, route: { ...route, steps: { ...route.steps, [key]: { ...record, handoff } } } };
 }
 

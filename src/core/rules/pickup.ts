@@ -7,6 +7,8 @@ import type { ItemNumber } from "../model/basics.ts";
 import type { Entry, Issue } from "../model/board.ts";
 import type { Job } from "../model/ledger.ts";
 import type { Reason } from "../reasons.ts";
+import { asRequested, labellersOf } from "../routes/labels.ts";
+import { isRepeatedChild } from "../routes/story/children.ts";
 import { awaitsHoldLabel, held } from "../steering/held.ts";
 import { directionsFor } from "../steering/state.ts";
 import { explainTie, lastAdded, standingOf } from "../trust.ts";
@@ -83,7 +85,10 @@ function consider(walk: Walk, entry: Entry, position: number): Step | Decision |
   if (full && position >= WINDOW && !previous && !entry.labels.includes("ai-wip")) return full;
 
   const issue = board.issue(entry.number, "candidates");
-  if (issue) return isRequested(issue, previous) ? start(walk, issue, previous) : undefined;
+  if (issue) {
+    const asks = isRequested(issue, previous) && !isRepeatedChild(board, issue);
+    return asks ? start(walk, issue, previous) : undefined;
+  }
 
   // Asking for many at once keeps a long run of blocked issues from costing a round trip each.
   const ahead = !full && position >= WINDOW ? queue.slice(position, 2 * position) : [];
@@ -114,10 +119,12 @@ function start(
   // A trusted bot may ask for work, but fresh counters from one would make a cycle without a bound.
   if (previous && !board.isWriter(standing.by)) return { reason: "untrusted-labeller" };
 
+  if (!board.knowsAccessOf(labellersOf(board, issue))) return lookAgain(board, "unread");
+  const { labels } = asRequested(board, issue);
   const opened = openJob(board, issue, standing.by, previous);
   if (!opened) return lookAgain(board, "unread");
   const { lineup } = directionsFor(board.ledger, issue.number).request ?? {};
-  const job = previous?.stop ? opened : withLineup(opened, issue.labels, lineup);
+  const job = previous?.stop ? opened : withLineup(opened, labels, lineup);
   const rival = [...jobs.values()].find(
     (other) => other.branch === job.branch && other.number !== job.number && !other.end,
   );
@@ -125,8 +132,7 @@ function start(
 
   // Work that is already pushed takes no new slot, and waits for nothing.
   const isNew = job.pull === undefined && !job.proposal;
-  if (isNew && !job.contest && attemptsLabelled(issue.labels) === undefined)
-    return { reason: "attempts-unclear" };
+  if (isNew && !job.contest && attemptsLabelled(labels) === undefined) return { reason: "attempts-unclear" };
   const obstacle = isNew ? (awaitBlockers(board, issue) ?? slots.overlap(job) ?? slots.full()) : undefined;
   if (obstacle) return obstacle;
 

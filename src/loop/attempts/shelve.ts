@@ -2,6 +2,7 @@ import { LoopError } from "../../core/errors.ts";
 import type { Vetted } from "../../core/ledger/settle.ts";
 import type { Sha } from "../../core/model/basics.ts";
 import type { ClaimTerms, Ledger } from "../../core/model/ledger.ts";
+import { reviewedPaths } from "../../core/routes/reviewers.ts";
 import { cut, LIMITS } from "../../core/text.ts";
 import type { Loop } from "../loop.ts";
 
@@ -19,7 +20,9 @@ export async function shelveAttempt(
   const gallery = result.outcome.kind === "built" && result.outcome.work.evidence?.gallery;
   // Should the remote refuse them, only this machine can publish the screenshots.
   if (gallery) await putOnShelf(loop, gallery.commit);
-  return { ...vetted, size: await loop.repo.measureDiff(change.mergeBase, change.head) };
+  const size = await loop.repo.measureDiff(change.mergeBase, change.head);
+  const touches = await loop.repo.findTouched(change, reviewedPaths(loop.catalogue));
+  return { ...vetted, change: { ...change, touches }, size };
 }
 
 /** Returns the remote's words if it refuses. */

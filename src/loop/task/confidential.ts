@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { AuditFinding } from "../../core/model/campaign.ts";
 import type { Handed, Handoff } from "../../core/model/route.ts";
 import type { Outcome, Task } from "../../core/model/task.ts";
 import { noteOf } from "../../core/routes/progress.ts";
@@ -19,12 +20,30 @@ function fileOf(bench: Bench, { issue }: Task, standIn: string): string {
   return join(folderOf(bench), `${issue.number}-${hashText(standIn)}.json`);
 }
 
-/** Keeps the words of a confidential step on this machine, so that they are in no result, ledger or comment. */
+/** Keeps a confidential step's words, and exploitable findings, out of every result, ledger and comment. */
 export async function keepConfidential(attempt: Attempt, outcome: Outcome): Promise<Outcome> {
-  if (!attempt.task.step?.confidential) return outcome;
-  if (outcome.kind === "reported") return { ...outcome, handoff: await keep(attempt, outcome.handoff) };
+  const { task } = attempt;
+  if (task.step?.private) return outcome;
+  const screen = async (handoff: Handoff) =>
+    withoutExploits(task, task.step?.confidential ? await keep(attempt, handoff) : handoff);
+  if (outcome.kind === "reported") return { ...outcome, handoff: await screen(outcome.handoff) };
   if (outcome.kind !== "built" || !outcome.work.handoff) return outcome;
-  return { ...outcome, work: { ...outcome.work, handoff: await keep(attempt, outcome.work.handoff) } };
+  return { ...outcome, work: { ...outcome.work, handoff: await screen(outcome.work.handoff) } };
+}
+
+/** Of a finding that an attacker could use, only the file and the severity are left. The task's log has the rest. */
+function withoutExploits({ issue }: Task, handoff: Handoff): Handoff {
+  const findings = handoff.data?.findings;
+  if (!Array.isArray(findings)) return handoff;
+  const veil = ({ severity, path }: AuditFinding): AuditFinding => ({
+    title: `Review the security of ${path}`,
+    severity,
+    path,
+    detail: `The details are not published. Run \`repo-ai logs ${issue.number}\` on the machine that ran the audit.`,
+    exploitable: true,
+  });
+  const veiled = findings.map((finding) => (finding?.exploitable ? veil(finding) : finding));
+  return { ...handoff, data: { ...handoff.data, findings: veiled } };
 }
 
 async function keep({ bench, task, secrets }: Attempt, handoff: Handoff): Promise<Handoff> {

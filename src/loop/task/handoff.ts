@@ -3,7 +3,6 @@ import type { StepNotes } from "../../core/model/answer.ts";
 import type { Handoff, Proof } from "../../core/model/route.ts";
 import type { Task } from "../../core/model/task.ts";
 import { contractOf } from "../../core/routes/catalogue.ts";
-import { withoutExploits } from "../../core/routes/stored.ts";
 import { LIMITS, oneLine } from "../../core/text.ts";
 
 export type Bound = (text: string, limit: number) => Promise<string>;
@@ -26,7 +25,7 @@ export function isTooLarge(handoff: Handoff | undefined): boolean {
 }
 
 export async function boundHandoff(handoff: Handoff, bound: Bound): Promise<Handoff> {
-  const { summary, decisions, risks, evidence, data, proof } = withoutExploits(handoff);
+  const { summary, decisions, risks, evidence, data, proof } = handoff;
   const lines = (given: string[]) => boundLines(given, MOST_LINES, bound);
   return {
     summary: await bound(summary, LIMITS.pullBody),

@@ -25,20 +25,22 @@ export function isPlannedRequest(board: Board, issue: Issue, labelled: LabelEven
 }
 
 /** Of two sub-issues that a lost reply made for one entry of a plan, the one in the ledger stays. */
-export function closeRepeatedChildren(board: Board): Write[] {
-  const children = Object.values(board.ledger.jobs).flatMap(({ number: story, route }) => {
+export function isRepeatedChild(board: Board, issue: Issue): boolean {
+  if (!board.isLoopLogin(issue.author)) return false;
+  return Object.values(board.ledger.jobs).some(({ number: story, route }) => {
     const approved = route?.story;
-    if (!approved) return [];
-    return Object.entries(approved.filed).map(([id, number]) => ({
-      number,
-      mark: markOfChild(story, approved, id),
-    }));
+    return (
+      approved &&
+      Object.entries(approved.filed).some(
+        ([id, number]) => number !== issue.number && isOwn(board, issue, markOfChild(story, approved, id)),
+      )
+    );
   });
+}
+
+export function closeRepeatedChildren(board: Board): Write[] {
   return board.snapshot.issues
-    .filter((issue) => issue.state === "open" && board.isLoopLogin(issue.author))
-    .filter((issue) =>
-      children.some(({ number, mark }) => number !== issue.number && isOwn(board, issue, mark)),
-    )
+    .filter((issue) => issue.state === "open" && isRepeatedChild(board, issue))
     .sort(byNumber)
     .flatMap((issue) =>
       writeOnce(board, onceFor(issue.number, "repeat"), {
