@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Board } from "../../src/core/board.ts";
 import { addClaim } from "../../src/core/ledger/claims.ts";
 import { chooseEngine } from "../../src/core/rules/choose-engine.ts";
 import { enginesInUse } from "../../src/core/steering/engines.ts";
@@ -54,15 +55,16 @@ test.for([
 
 test("an attempt's engine beats the role's and the issue's, and has no fallback", () => {
   const choose = (pauses) => {
-    const { config, ledger } = snapshotOf([], {
+    const snapshot = snapshotOf([], {
       config: { fallbackEngines, roleEngines: { implement: { kind: "codex", model: "large" } } },
       ledger: {
         pauses,
         steering: steering({ items: { 1: { at: ago(5), override: { engine: "gemini" } } } }),
       },
     });
-    const board = { config, ledger, now: NOW, reached: (time) => time <= NOW };
-    return chooseEngine({ board, job: { number: 1 } }, "implement", { engine: "opencode" });
+    return chooseEngine({ board: new Board(snapshot), job: { number: 1 } }, "implement", {
+      engine: "opencode",
+    });
   };
 
   expect(choose({})).toEqual({ override: { engine: "opencode" } });

@@ -50,7 +50,15 @@ test("the role, the route and the reviewer in docs/routes.md work as written", a
   expect(await world.status(issue)).toMatchObject({
     reason: "merge-ready",
     notes: [expect.stringContaining(".repo-ai/roles/review-migrations.md")],
-    route: { steps: [{ state: "done" }, { state: "done", by: "writer" }, { state: "done" }] },
+    route: {
+      steps: [
+        { state: "done" },
+        { state: "done", by: "writer" },
+        { state: "done" },
+        { id: "review" },
+        { id: "merge", what: "always a person" },
+      ],
+    },
   });
 });
 

@@ -102,6 +102,19 @@ test.each([
   ]);
 });
 
+test.each([
+  ["stranger", undefined],
+  ["owner", 101],
+])("a route that starts afresh takes the pull request of the %s for %s", (author, pull) => {
+  const piece = {
+    ...queued(1, { labels: ["ai-ready", "chore"] }),
+    pull: reviewed(1, { pull: { author, labels: [] } }).pull,
+  };
+  const changes = { 101: reviewed(1).job.change };
+  const { jobs, starts } = planOf([piece], { ...setting, changes });
+  expect((starts[0]?.job ?? jobs[0]).pull).toBe(pull);
+});
+
 test("a step that was given to a role which this checkout lacks waits", () => {
   const job = { claims: [], route: { name: "docs", steps: {} }, stepOrders: { write: { role: "gone" } } };
   expect(planOf([implementing(1, { job })])).toMatchObject({

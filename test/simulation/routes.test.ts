@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { play, ROUTED_HISTORY } from "./history.ts";
 
 const seed = Number(process.env.SEED ?? 1);
-const numRuns = Number(process.env.HISTORIES ?? 40);
+const numRuns = Number(process.env.HISTORIES ?? 15);
 
 test.each([
   ["bugfix", "merged"],

@@ -35,6 +35,7 @@ export const showRouteCommand: Handler = async ({ argument = "" }) => {
     "",
     ...steps.flatMap((step, index) => [
       `${index + 1}. ${step.id}: ${describeStep(step)}`,
+      step.confidential && "   Confidential: a public repository's ledger does not get its notes.",
       step.if && `   Only if: ${step.if}`,
       ...[step.brief ?? step.approve ?? []].flat().map((words) => `   ${oneLine(words)}`),
       ...(step.parallel ?? []).map(({ id, role, brief = "" }) =>

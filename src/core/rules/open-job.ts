@@ -60,7 +60,11 @@ export function openJob(
 
   for (const { name, pulls } of branches) {
     const open = pulls.filter(({ state }) => state === "open").map(({ number }) => number);
-    if (open.length > 0) return takeOver(board, { ...job, branch: name }, Math.min(...open));
+    if (open.length === 0) continue;
+    const number = Math.min(...open);
+    const ours = job.route ? isProposedByUs(board, number) : true;
+    if (ours === undefined) return undefined;
+    if (ours) return takeOver(board, { ...job, branch: name }, number);
   }
 
   const ended = previous ? undefined : endedPull(issue, branches);
@@ -74,6 +78,13 @@ export function openJob(
     branch: pushed.name,
     proposal: { title: issue.title, body: "Recovered from its branch." },
   };
+}
+
+/** Anyone can open a pull request from a route's half-done branch, which must not take the place of its steps. */
+function isProposedByUs(board: Board, number: ItemNumber): boolean | undefined {
+  const pull = board.pull(number);
+  if (!pull || !board.knowsAccessOf([pull.author])) return undefined;
+  return board.isTrusted(pull.author) || board.isLoopLogin(pull.author);
 }
 
 /** One that was merged or closed while the ledger was lost, and after the last request for the work. */

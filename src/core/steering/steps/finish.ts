@@ -20,7 +20,7 @@ export function skipStep(place: Place, _: OrderOf<"step-skip">, { by }: Origin):
 }
 
 export function completeStep(place: Place, order: OrderOf<"step-complete">, { by }: Origin): Effect {
-  const { step, key, name, when } = place;
+  const { route, step, key, name, when } = place;
   const summary = order.summary.trim();
   if (summary === "" || summary.length > LIMITS.pullBody)
     return misuse(
@@ -29,6 +29,11 @@ export function completeStep(place: Place, order: OrderOf<"step-complete">, { by
     );
   if (when === "over") return refuseOver(place);
   if (step.approve) return refuseGate(place);
+  if (route.steps[route.steps.indexOf(step) + 1]?.action === "story")
+    return refuse(
+      `The loop files the plan that ${name} returns, and cannot read one from a summary.`,
+      "Comment what the plan should be and `step retry` it, or `step skip` it and file the sub-issues yourself.",
+    );
   if (when === "ahead")
     return refuse(
       `The route has not reached ${name}.`,
