@@ -67,7 +67,12 @@ const edit: Fields<Edit> = {
 
 export const issueTypes: Types = {
   Issue: issue,
-  IssueType: { name: ({ name }: { name: string }) => name },
+  IssueType: {
+    id: ({ name }: { name: string }) => `IT_${name}`,
+    name: ({ name }: { name: string }) => name,
+    description: () => null,
+    color: () => "GRAY",
+  },
   IssueComment: comment,
   UserContentEdit: edit,
 };
