@@ -1,4 +1,4 @@
-import { LoopError, messageOf } from "../core/errors.ts";
+import { type LoopError, messageOf } from "../core/errors.ts";
 import type { Output } from "./command.ts";
 
 const STEERING = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu;
@@ -30,8 +30,13 @@ export function printOutput({ json, text, exitCode }: Output, asJson: boolean): 
   process.exitCode = exitCode;
 }
 
+/** By name, since the bundle's entry and its commands each have a copy of the class. */
+function isLoopError(error: unknown): error is LoopError {
+  return error instanceof Error && error.name === "LoopError";
+}
+
 export function printError(error: unknown, asJson: boolean): void {
-  const known = error instanceof LoopError ? error : undefined;
+  const known = isLoopError(error) ? error : undefined;
   const {
     hint = "This is a bug in repo-ai. Please report it.",
     usage,

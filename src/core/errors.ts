@@ -13,6 +13,7 @@ interface Details {
 
 /** A failure that the user can act on. Anything else that is thrown is a bug, and prints a stack. */
 export class LoopError extends Error {
+  override readonly name = "LoopError";
   readonly code: string;
   readonly details: Details;
 

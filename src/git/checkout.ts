@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { execa } from "execa";
 import { LoopError } from "../core/errors.ts";
 import { SECOND } from "../core/time.ts";
 import { gitFailed, parseSettings, type Setting, startGit } from "./process.ts";
@@ -69,6 +68,7 @@ function applyInsteadOf(url: string, settings: Setting[]): string {
 async function resolveSshAlias(url: string, env: NodeJS.ProcessEnv): Promise<string> {
   const address = parseAddress(url);
   if (!address?.protocol.includes("ssh") || /(^|\.)github\.com$/i.test(address.hostname)) return url;
+  const { execa } = await import("execa");
   const options = { env, extendEnv: false, reject: false, timeout: 5 * SECOND };
   const { stdout } = await execa("ssh", ["-G", "--", address.hostname], options);
   const host = /^hostname (\S+)$/m.exec(stdout ?? "")?.[1];

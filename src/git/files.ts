@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { lstat, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
 
 /** Turns "it is not there" into undefined, and lets every other failure through. */
 export async function ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
@@ -42,6 +41,7 @@ export async function removeTree(path: string): Promise<void> {
   const remove = () => rm(path, { recursive: true, force: true, maxRetries: 2 });
   await remove().catch(async () => {
     // Go, for one, makes the folders of its module cache read-only.
+    const { execa } = await import("execa");
     await execa("chmod", ["-R", "u+rwX", path], { reject: false });
     await remove();
   });

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { hostname } from "node:os";
@@ -33,6 +32,8 @@ function readProc(pid: number): { state: string; began: string } {
 }
 
 function askPs(pid: number): { state: string; began: string } {
+  // Loaded here, since `status` has no other use for it.
+  const { execFileSync } = process.getBuiltinModule("node:child_process");
   const line = execFileSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
     encoding: "utf8",
     env: { TZ: "UTC" },

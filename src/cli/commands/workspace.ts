@@ -1,9 +1,8 @@
 import { openLoop } from "../../loop/open-loop.ts";
-import { openWorker } from "../../loop/open-worker.ts";
+import { addOnDefaultBranch } from "../../loop/workspaces/add.ts";
 import type { Handler } from "../command.ts";
 
 export const addCommand: Handler = async ({ argument = "", options }) => {
-  const worker = await openWorker(await openLoop(), { sandbox: options.sandbox !== false });
-  const added = await worker.addWorkspace(argument);
+  const added = await addOnDefaultBranch(await openLoop(), argument, { sandbox: options.sandbox !== false });
   return { json: added, text: added.path };
 };

@@ -17,8 +17,10 @@ export function labelOfFlag(flag: Flag): string {
   return `ai-${flag}`;
 }
 
+const FLAG_LABELS = FLAGS.map((flag) => ({ flag, label: labelOfFlag(flag) }));
+
 export function flagsOf(labels: string[]): Flag[] {
-  return FLAGS.filter((flag) => labels.includes(labelOfFlag(flag)));
+  return FLAG_LABELS.filter(({ label }) => labels.includes(label)).map(({ flag }) => flag);
 }
 
 /** A type's label decides, and else GitHub's own issue type, if it has the name of a type or of its label. */

@@ -18,7 +18,7 @@ const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|e
 export function pathsOf({ title, body }: Pick<Issue, "title" | "body">): string[] {
   const words = withoutComments(`${title}\n${body}`).split(/[\s`"'“”‘’()<>,;*|]+/);
   const paths = words
-    .filter((word) => word.length <= LONGEST_PATH)
+    .filter((word) => word.length <= LONGEST_PATH && /[./\\]/.test(word))
     .map(asPath)
     .filter(isFile);
   return [...new Set(paths)].slice(0, MOST_PATHS).sort();

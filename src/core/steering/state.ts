@@ -3,6 +3,7 @@ import type { Ledger } from "../model/ledger.ts";
 import type { Directions, Steering } from "../model/steering.ts";
 
 const UNSTEERED: Steering = { items: {}, pauses: {}, heard: {}, owed: [] };
+const UNDIRECTED = Object.freeze({});
 
 export function steeringOf({ steering }: Ledger): Steering {
   return steering ?? UNSTEERED;
@@ -13,7 +14,7 @@ export function withSteering(ledger: Ledger, change: Partial<Steering>): Ledger 
 }
 
 export function directionsFor(ledger: Ledger, number: ItemNumber): Partial<Directions> {
-  return steeringOf(ledger).items[number] ?? {};
+  return steeringOf(ledger).items[number] ?? UNDIRECTED;
 }
 
 export function direct(ledger: Ledger, number: ItemNumber, change: Partial<Directions>, at: Millis): Ledger {

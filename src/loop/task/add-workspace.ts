@@ -23,6 +23,8 @@ export interface AddedWorkspace {
 interface Making extends Partial<Controls> {
   /** Origin's default branch, unless given. */
   base?: string;
+  /** The head of the base, if it has just been fetched. */
+  baseHead?: Sha;
   /** Commits to fetch with it. */
   also?: Sha[];
   /** Takes a new worktree from the base to where it is wanted. By default, to a branch of its own name. */
@@ -41,7 +43,7 @@ export async function addWorkspace(
   const { base = "HEAD", signal = new AbortController().signal, onActivity = () => {} } = making;
   const { arrive = (worktree) => switchToOwnBranch(git, worktree), onInstallFailure = refuse } = making;
   const { name, path } = placeOf(git, slug);
-  const baseHead = await fetchBase(git, base, making.also, signal);
+  const baseHead = making.baseHead ?? (await fetchBase(git, base, making.also, signal));
   const worktree = await openWorktree(git, name, baseHead);
   const created = !(await readNotes(worktree))?.touched;
   const install = () => installDependencies(workshop, worktree, { signal, onActivity });

@@ -1,5 +1,4 @@
 import { readFile, readlink, realpath } from "node:fs/promises";
-import { execa } from "execa";
 import { SECOND } from "../../core/time.ts";
 import { ifPresent, listFolder } from "../../git/files.ts";
 
@@ -85,6 +84,7 @@ async function askLsof(isInside: (cwd: string) => boolean): Promise<Resident[]> 
 /** With `-F`, each line is one field, named by its first letter, and `p` begins a process. */
 async function lsof(selection: string[]) {
   const options = { cwd: "/", reject: false, timeout: 20 * SECOND };
+  const { execa } = await import("execa");
   const { stdout = "" } = await execa("/usr/sbin/lsof", ["-nPw", "-Fpcn", ...selection], options);
   return stdout
     .split(/^p/m)
