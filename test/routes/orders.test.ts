@@ -120,7 +120,7 @@ test.for([
     "complete fix Done",
     "Push your work",
   ],
-  ["complete a plan in words", on("plan"), "complete split Two parts", "cannot read one"],
+  ["complete a plan in words", on("plan"), "complete split Two parts", "`step retry`"],
   ["complete a step ahead", on("research"), "complete synthesis Done", "--person"],
   [
     "give a reporter's step to a builder",
