@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { errorOf, resultOf } from "../cli/output.ts";
 import { useClaude } from "../faults/use-claude.ts";
 import { inOrder, write } from "../support/scripted-model.ts";
-import { changes, done, pass } from "../world/agents.ts";
+import { changes, done, pass, writeFiles } from "../world/agents.ts";
 import { test } from "../world/world.ts";
 
 const cli = (machine, ...args) => machine.cli([...args.map(String), "--json"]);
@@ -26,6 +26,11 @@ test("the label runs three attempts, and publishes the best with the verdicts th
 }) => {
   buildByNumber(world);
   world.agents.on("review-code", (run) => (attemptOf(run) === 1 ? changes({ message: "Wrong." }) : pass()));
+  writeFiles(world.root, {
+    ".repo-ai/roles/review-answers.md":
+      "---\ndescription: Reviews answers.\npaths: [src]\n---\n\nCheck it.\n",
+  });
+  world.agents.on("review-answers", pass());
   const issue = world.ready("Answer", { labels: ["ai-attempts:3"] });
 
   await world.settle();
@@ -34,8 +39,8 @@ test("the label runs three attempts, and publishes the best with the verdicts th
   expect(others).toEqual([]);
   expect(await branches(world)).toHaveLength(1);
   expect(world.github.file("src/answer.js", pull.headSha)).toBe("// attempt 2\n// attempt 2\n");
-  expect([world.tasks("implement").length, world.tasks("review").length]).toEqual([3, 6]);
-  expect(pull.reviews).toHaveLength(2);
+  expect([world.tasks("implement").length, world.tasks("review").length]).toEqual([3, 9]);
+  expect(pull.reviews).toHaveLength(3);
   expect(world.comments(pull.number)[0]).toContain("Attempt 2 ranked first");
   expect(world.worktrees()).toEqual([`ai-${issue}-answer.try-2`]);
   const { path } = resultOf(await cli(world, "workspace", "restore", `ai-${issue}-answer.try-1`));

@@ -285,6 +285,19 @@ describe("people", () => {
     });
   });
 
+  test("a push that comes between the pick and its publishing ends the attempts, with none picked", () => {
+    const contest = {
+      entrants: [finished(2)],
+      unattended: false,
+      begun: { head: headOf(8) },
+      picked: { id: 2 },
+    };
+    const { job: before, ...piece } = reviewed(1, { job: { contest, claims: [claim("fix")] } });
+    const [job] = planOf([{ ...piece, job: before }]).jobs;
+    expect(job).toMatchObject({ claims: [], contest: undefined, compared: { picked: undefined } });
+    expect(job.verdicts).toEqual(before.verdicts);
+  });
+
   test("the winner of an issue that was edited meanwhile answers only the text that it saw", () => {
     const { starts } = planOf([contesting([finished(1)], { issue: { textHash: "edited" } })]);
     expect(starts[0].terms.covers.textHash).toBe("text");
