@@ -121,6 +121,12 @@ test.for([
     "Push your work",
   ],
   ["complete a plan in words", on("plan"), "complete split Two parts", "`step retry`"],
+  [
+    "give a plan to a role that returns none",
+    on("plan"),
+    "reassign split --role report-viewpoint",
+    "from: report-plan.",
+  ],
   ["complete a step ahead", on("research"), "complete synthesis Done", "--person"],
   [
     "give a reporter's step to a builder",

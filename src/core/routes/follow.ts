@@ -3,7 +3,7 @@ import type { Job } from "../model/ledger.ts";
 import type { RouteStep } from "../model/route.ts";
 import { awaitsApproval } from "../rules/commands.ts";
 import { openPull } from "../rules/open-pull.ts";
-import { awaitPerson, ordersFor } from "../steering/steps/standing.ts";
+import { awaitPerson } from "../steering/steps/standing.ts";
 import { ACTIONS } from "./actions.ts";
 import { assign, unstartedParts } from "./assign.ts";
 import { findRoute, own } from "./catalogue.ts";
@@ -48,9 +48,8 @@ function isCalledFor(job: Job, { if: condition, approve }: RouteStep): boolean {
   const record = recordOf(job, id);
   // A step in parts has no record of its own, unless it was skipped.
   if (field === undefined) return record?.state !== "skipped";
-  // A person who did that step, or another role in its place, left no data. A gate stays shut on what is unknown.
-  const isUnknown = record?.by || ordersFor(job, id).role;
-  if (approve && isUnknown) return true;
+  // A person who did that step left no data, and a gate stays shut on what is unknown.
+  if (approve && record?.by) return true;
   const value = own(record?.handoff?.data, field);
   return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }

@@ -58,11 +58,13 @@ function keep(place: Place, kept: Kept, text: string): Effect {
   return { response: done(text), job: withOrders(interrupt(place), place.key, { kept }) };
 }
 
-/** The kind decides what an agent may touch, and what the steps after it can count on. */
+/** The kind decides what an agent may touch, and the steps after it count on the `data` that it returns. */
 function refuseRole({ item, roles: [usual] }: Place, role: Role): Effect | undefined {
   const { catalogue } = item.board.snapshot;
+  const dataOf = (name: Role) => JSON.stringify(findRole(catalogue, name)?.returns);
   const fitting = namesOf(catalogue, "roles").filter(
-    (name) => usual && kindOf(name) === kindOf(usual) && !worksOnPulls(name),
+    (name) =>
+      usual && kindOf(name) === kindOf(usual) && !worksOnPulls(name) && dataOf(name) === dataOf(usual),
   );
   if (fitting.includes(role)) return undefined;
   const problem = findRole(catalogue, role) ? "That role cannot take this step." : "There is no such role.";
