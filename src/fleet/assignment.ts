@@ -114,19 +114,15 @@ export class Assignment {
   }
 
   /** Once this resolves, the result is on the disk and the worker may forget it. */
-  async deliver(given: Result): Promise<void> {
-    if (this.#isOver) return;
-    this.#isOver = true;
-    const interrupted = this.#stopping && given.outcome.kind === "postponed" && !given.outcome.pause;
-    const result: Result = interrupted ? { ...given, outcome: { kind: "released" } } : given;
-    await this.#note({ result });
-    this.#finish(result);
+  deliver(result: Result): Promise<void> {
+    return this.#close({ ...result, lostRuns: this.takers - 1 });
   }
 
   end(outcome: Outcome): void {
     const { id, issue } = this.task;
     if ("detail" in outcome) this.say(outcome.detail);
-    void this.deliver({ version: 1, task: id, number: issue.number, usage: NO_USAGE, outcome });
+    const lostRuns = this.takers;
+    void this.#close({ version: 1, task: id, number: issue.number, usage: NO_USAGE, lostRuns, outcome });
   }
 
   /** How the task ends, if there is no sense in waiting for it any longer. */
@@ -153,6 +149,15 @@ export class Assignment {
     const detail =
       "A worker is free, but did not ask for the task. Check that it and the dashboard reach the same Redis.";
     return { kind: "postponed", detail };
+  }
+
+  async #close(given: Result): Promise<void> {
+    if (this.#isOver) return;
+    this.#isOver = true;
+    const interrupted = this.#stopping && given.outcome.kind === "postponed" && !given.outcome.pause;
+    const result: Result = interrupted ? { ...given, outcome: { kind: "released" } } : given;
+    await this.#note({ result });
+    this.#finish(result);
   }
 
   get #stopping(): boolean {

@@ -9,7 +9,7 @@ import type { Assignment, Supply } from "./assignment.ts";
 import type { Queues } from "./queues.ts";
 
 /** Of the slots. So many more tasks are claimed, so that a slot that comes free need not wait for a tick. */
-const CLAIMED_AHEAD = 1 / 4;
+const CLAIMED_AHEAD = 1 / 2;
 
 interface Parts {
   roster: Roster;

@@ -41,10 +41,9 @@ export async function importBundle(git: Git, file: string, expected?: Sha): Prom
     };
     await mkdir(join(quarantine, "pack"));
 
-    const [commit = "", ...rest] = (await check(["bundle", "list-heads", file])).split(" ");
+    const [commit = "", ...rest] = (await check(["bundle", "unbundle", file])).split(" ");
     if (rest.join() !== REF || commit !== (expected ?? commit))
       throw badBundle("it does not hold exactly the expected commit");
-    await check(["bundle", "unbundle", file]);
     const packs = (await listFolder(join(quarantine, "pack"))).filter((name) => name.endsWith(".pack"));
     for (const pack of packs)
       await check(["index-pack", "--strict", "-o", join(quarantine, "idx"), join(quarantine, "pack", pack)]);

@@ -75,6 +75,8 @@ const baseRef = (base: string) => `refs/ai-loop/bases/${encodeURIComponent(base)
 
 /** It keeps the next fetch small. It does not matter who wins a race to write it. */
 export async function rememberBase(git: Git, base: string, head: Sha): Promise<void> {
+  // It has seldom moved, and reading a loose ref starts no process.
+  if ((await readText(join(git.checkout.gitDir, baseRef(base))).catch(() => ""))?.trim() === head) return;
   await git.attempt(["update-ref", baseRef(base), head]);
 }
 

@@ -39,7 +39,7 @@ export interface LocalWorker extends Worker {
   ): Promise<VisitResult>;
 }
 
-interface WorkerOptions {
+interface WorkerOptions extends Pick<Bench, "onWindDown"> {
   sandbox: boolean;
   /** Takes the place of the one in the config. */
   engine?: Engine;
@@ -67,6 +67,7 @@ export async function openWorker(loop: Workplace, options: WorkerOptions): Promi
     stateDir: git.stateDir,
     secrets: async () => [...(await github.secrets()), ...modelSecrets(config, env)],
     readFailedLog: (check) => github.readFailedLog(check),
+    onWindDown: options.onWindDown,
   };
   const benchFor = ({
     role,

@@ -1,4 +1,5 @@
 import { findClaim } from "../core/ledger/claims.ts";
+import { reserveLostRuns } from "../core/ledger/lost-runs.ts";
 import { settle, type Vetted } from "../core/ledger/settle.ts";
 import type { Sha } from "../core/model/basics.ts";
 import type { Ledger } from "../core/model/ledger.ts";
@@ -37,41 +38,43 @@ export async function report(loop: Loop, result: Result, vet: Vet): Promise<Repo
       ).then((scanned) => shelveAttempt(loop, known.claim, scanned))
     : { result: { ...result, outcome: { kind: "released" } } as const };
 
-  const { refusal, ...reported } = await publish(loop, vetted);
+  const reserve = (ledger: Ledger) => reserveLostRuns(ledger, result, loop.github.now());
+  const { refusal, ...reported } = await publish(loop, vetted, reserve);
   if (!refusal) return reported;
   // Another builder of the wave published first. Each does so once, which bounds this.
   const overtaken =
     known?.claim.scope && (await loop.ledger.read()).jobs[known.job.number]?.change?.head !== onto;
   if (overtaken) return report(loop, result, vet);
-  return record(loop, { result: { ...vetted.result, outcome: explain(refusal, onto ?? known?.claim.head) } });
+  const outcome = explain(refusal, onto ?? known?.claim.head);
+  return record(loop, { result: { ...vetted.result, outcome } }, reserve);
 }
 
 /**
- * A remote that will not take the screenshots does not keep the work back. `claim` enters a claim in the same
- * swap, for work that was done under a hold.
+ * A remote that will not take the screenshots does not keep the work back. `first` is a change for the same swap,
+ * such as entering a claim for work that was done under a hold.
  */
 export async function publish(
   loop: Loop,
   vetted: Vetted,
-  claim?: (ledger: Ledger) => Ledger,
+  first?: (ledger: Ledger) => Ledger,
 ): ReturnType<typeof record> {
-  const recorded = await record(loop, vetted, claim);
+  const recorded = await record(loop, vetted, first);
   const { outcome } = vetted.result;
   if (recorded.refusal?.state !== "refused" || outcome.kind !== "built" || !outcome.work.evidence?.gallery)
     return recorded;
   const evidence = withoutGallery(outcome.work.evidence, "the remote refused the images");
   const result = { ...vetted.result, outcome: { ...outcome, work: { ...outcome.work, evidence } } };
-  return record(loop, { ...vetted, result }, claim);
+  return record(loop, { ...vetted, result }, first);
 }
 
 async function record(
   { ledger, github, config }: Loop,
   vetted: Vetted,
-  claim = (ledger: Ledger) => ledger,
+  first = (ledger: Ledger) => ledger,
 ): Promise<Reported & { refusal?: BranchRefusal }> {
   const { task, outcome } = vetted.result;
   const propose = (before: Ledger) => {
-    const current = claim(before);
+    const current = first(before);
     const found = findClaim(current, task);
     const next = settle(current, vetted, github.now(), config);
     const publishes =

@@ -28,6 +28,26 @@ test("a task outlives an emptied Redis and a killed worker, and is published onc
   expect(world.pullsOf(issue)).toHaveLength(1);
   expect(world.github.file("half.txt", world.pullsOf(issue)[0].headSha)).toContain("begun");
   expect(new Set(world.tasks("implement").map(({ id }) => id)).size).toBe(1);
+  expect(world.ledger().jobs[issue].lapsed).toMatchObject([{ reservedUsd: 10 }]);
+});
+
+test("a dead worker's task is paid for, even if no other takes it over", async ({ world, openFleet }) => {
+  world.configure({ budgetTaskUsd: 4, budgetIssueUsd: 4 });
+  const dashboard = await (await openFleet(world, { stallSeconds: 6 })).dashboard();
+  const hung = world.agents.hang("implement");
+  const first = await dashboard.worker("first");
+  const issue = world.ready();
+  await hung.started;
+  await first.kill();
+  await world.until(() => world.ledger().jobs[issue].claims.length === 0);
+  await dashboard.worker("second");
+
+  await world.until(() => world.ledger().jobs[issue].stop);
+  expect(world.ledger().jobs[issue].stop).toMatchObject({
+    reason: "issue-budget",
+    detail: expect.stringContaining("$4.00 more went to runs that never reported"),
+  });
+  expect(world.tasks("implement")).toHaveLength(1);
 });
 
 test("tasks that end or run on while the dashboard is dead are paid for once, with their logs", async ({

@@ -87,5 +87,7 @@ export interface Result {
   task: string;
   number: ItemNumber;
   usage: Usage;
+  /** How many of a fleet's workers had the task and never said what they spent. Only the dashboard sets it. */
+  lostRuns?: number;
   outcome: Outcome;
 }

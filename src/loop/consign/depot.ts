@@ -4,15 +4,15 @@ import { isTemporary, LoopError, messageOf } from "../../core/errors.ts";
 import type { Sha } from "../../core/model/basics.ts";
 import type { Result, Task } from "../../core/model/task.ts";
 import { isBuilder } from "../../core/roles.ts";
-import { writeBundle } from "../../git/bundle.ts";
+import { importBundle, writeBundle } from "../../git/bundle.ts";
 import { adoptSave, dropSave } from "../../git/carried-saves.ts";
-import { fetchBase } from "../../git/fetch.ts";
+import { fetchBase, recallBase } from "../../git/fetch.ts";
 import { listSaves } from "../../git/saves.ts";
 import { withTemporaryFolder } from "../../git/temporary-folder.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import { readInstructions } from "../open-worker.ts";
 import { Artifacts, FILE_LIMITS, type ResultFile } from "../runners/artifacts.ts";
-import { receiveSave } from "../runners/keep-work.ts";
+import { vetSave } from "../runners/keep-work.ts";
 import { fetchPublished, receiveResult } from "../runners/receive-result.ts";
 import { ticketFor } from "../runners/ticket.ts";
 import type { Consignment } from "./protocol.ts";
@@ -28,7 +28,7 @@ export class Depot {
   readonly loop: LocalLoop;
   /** The save that each running task sent last. Its next one replaces it. */
   readonly #checkpoints = new WeakMap<Task, string>();
-  #trusted: Sha | undefined;
+  #trusted: Promise<Sha> | undefined;
 
   constructor(loop: LocalLoop) {
     this.loop = loop;
@@ -36,9 +36,13 @@ export class Depot {
 
   async consign(task: Task): Promise<Omit<Consignment, "pass">> {
     const { git, config, checkout, settingsDir, guest } = this.loop;
-    this.#trusted ??= await fetchBase(git, "HEAD");
+    this.#trusted ??= fetchBase(git, "HEAD").catch((error: unknown) => {
+      this.#trusted = undefined;
+      throw error;
+    });
+    const trusted = await this.#trusted;
     const instructions = await readInstructions(settingsDir ?? checkout.root);
-    return { task, config, instructions, guest, trusted: this.#trusted, save: await this.#findSave(task) };
+    return { task, config, instructions, guest, trusted, save: await this.#findSave(task) };
   }
 
   async bundleSave(task: Task): Promise<Buffer | undefined> {
@@ -63,18 +67,35 @@ export class Depot {
         const file = upload.get(name);
         if (file instanceof Blob) await writeFile(await artifacts.place(ticket, name), file.stream());
       }
-      if (isBuilder(task.role) && (upload.has("work.bundle") || upload.has("save.bundle"))) {
-        const published = await fetchPublished(git, task, task.base);
-        try {
-          const bundle = await artifacts.find(ticket, "save.bundle");
-          if (bundle) await this.#keep(task, await receiveSave(git, bundle, published, sender.secrets));
-        } catch (error) {
-          if (!(error instanceof LoopError) || isTemporary(error)) throw error;
-          sender.say(messageOf(error));
-        }
-      }
-      return upload.has("result.json") ? receiveResult(this.loop, ticket, artifacts) : undefined;
+      const builds = isBuilder(task.role);
+      if (builds && upload.has("work.bundle")) await fetchPublished(git, task, task.base);
+      const save = builds ? await this.#receiveSave(sender, artifacts) : undefined;
+      return upload.has("result.json") ? receiveResult(this.loop, ticket, artifacts, save) : undefined;
     });
+  }
+
+  /** Returns the save if it could be imported. One that is unfit is not kept, and the result's own gate says why. */
+  async #receiveSave(sender: Sender, artifacts: Artifacts): Promise<Sha | undefined> {
+    const { git } = this.loop;
+    const { task, secrets } = sender;
+    let save: Sha | undefined;
+    try {
+      const bundle = await artifacts.find(ticketFor(task), "save.bundle");
+      if (!bundle) return undefined;
+      const admit = async (published: Sha[]) => {
+        save ??= await importBundle(git, bundle);
+        await vetSave(git, save, published, secrets);
+        return save;
+      };
+      // This clone mostly has all that the worker built on. A refusal counts only once that is certain.
+      const known = [await recallBase(git, task.base), ...(task.head ? [task.head] : [])];
+      const fit = await admit(known).catch(async () => admit(await fetchPublished(git, task, task.base)));
+      await this.#keep(task, fit);
+    } catch (error) {
+      if (!(error instanceof LoopError) || isTemporary(error)) throw error;
+      sender.say(messageOf(error));
+    }
+    return save;
   }
 
   async #keep(task: Task, save: Sha): Promise<void> {

@@ -4,7 +4,7 @@ import type { Takes } from "../../core/model/snapshot.ts";
 import type { Task } from "../../core/model/task.ts";
 
 /** Raised whenever a worker and a dashboard of different versions could misread each other. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 
 /** A worker's sign of life. `instance` tells apart two processes of one name. */
 export interface Hello {

@@ -65,7 +65,7 @@ export class Shift {
     this.#secrets = [...station.secrets, given.pass, ...modelSecrets(given.config, env)];
   }
 
-  /** `onIdle` is called once only the delivery is left. */
+  /** `onIdle` is called, perhaps twice, once the work only has to be committed, saved and delivered. */
   async run(onIdle: () => void): Promise<Outcome> {
     const { yard, stall } = this.#station;
     const { repository, role, workspace, id } = this.#given.task;
@@ -74,7 +74,7 @@ export class Shift {
     const place = `${repository} ${isBuilder(role) ? workspace : id}`;
     return yard
       .inTurn(place, async () => {
-        const result = await this.#perform().catch((error: unknown) => this.#postponed(error));
+        const result = await this.#perform(onIdle).catch((error: unknown) => this.#postponed(error));
         onIdle();
         const outcome = await this.#deliver(result);
         await this.#clear(outcome).catch(() => {});
@@ -83,11 +83,11 @@ export class Shift {
       .finally(stopSending);
   }
 
-  async #perform(): Promise<Result> {
+  async #perform(onIdle: () => void): Promise<Result> {
     const { yard, verified, stall, signal } = this.#station;
     const { task, config, trusted } = this.#given;
     await yard.update(this.#git, trusted);
-    const worker = await this.#openWorker();
+    const worker = await this.#openWorker(onIdle);
     const override = task.override ?? roleOverride(config, task.role);
     const settings = JSON.stringify([task.repository, config, override]);
     if (!verified.has(settings)) await worker.verify({ override });
@@ -102,7 +102,7 @@ export class Shift {
       .finally(stopSaving);
   }
 
-  #openWorker(): Promise<LocalWorker> {
+  #openWorker(onWindDown: () => void): Promise<LocalWorker> {
     const { env, sandbox, hiddenPaths } = this.#station;
     const { task, config: given, instructions, guest } = this.#given;
     const denyRead = [...(given.sandbox.denyRead ?? []), ...hiddenPaths];
@@ -113,7 +113,10 @@ export class Shift {
         (await this.#client.json<{ log?: string }>(`failed-logs/${task.failedChecks.indexOf(check)}`)).log,
     };
     const git = this.#git;
-    return openWorker({ checkout: git.checkout, config, env, git, github, guest }, { sandbox, instructions });
+    return openWorker(
+      { checkout: git.checkout, config, env, git, github, guest },
+      { sandbox, instructions, onWindDown },
+    );
   }
 
   /** A workspace that is still here was never delivered, so it is newer than any save that this worker knows. */
@@ -170,7 +173,9 @@ export class Shift {
     const given = result?.outcome ?? { kind: "released" };
     return withTemporaryFolder(this.#git, async (folder) => {
       const pack = () =>
-        packWork(this.#git, { task, outcome: given, secrets }, async (file) => join(folder, file));
+        packWork(this.#git, { task, outcome: given, secrets, inSave: true }, async (file) =>
+          join(folder, file),
+        );
       const outcome = isBuilder(task.role) ? await this.#persist(pack) : given;
       const form = new FormData();
       for (const file of await listFolder(folder))

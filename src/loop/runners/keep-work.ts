@@ -13,21 +13,16 @@ export async function keepWork(
   { loop: { git, github } }: Runner,
   { bundle, branch, published }: { bundle: string; branch: string; published: Sha[] },
 ): Promise<void> {
-  const save = await receiveSave(git, bundle, published, await github.secrets());
+  const save = await importBundle(git, bundle);
+  await vetSave(git, save, published, await github.secrets());
   await pushRemoteSave(git, { save, published, branch, now: github.now() });
 }
 
-/** Takes in a save that anyone may have written, and throws unless it is fit to pass on. */
-export async function receiveSave(
-  git: Git,
-  bundle: string,
-  published: Sha[],
-  secrets: string[],
-): Promise<Sha> {
-  const save = await importBundle(git, bundle);
+/** Throws unless a save that anyone may have written is fit to pass on. */
+export async function vetSave(git: Git, save: Sha, published: Sha[], secrets: string[]): Promise<void> {
   const refusal = await screenCommits(git, save, published, secrets);
   const problem = refusal?.detail ?? (!(await hasSoundNotes(git, save)) && "its notes are not the loop's");
-  if (!problem) return save;
+  if (!problem) return;
   throw new LoopError("bad-save", `The save was refused: ${problem}`, { hint: "Read the agent job's log." });
 }
 

@@ -15,12 +15,14 @@ interface Finished {
   task: Task;
   outcome: Outcome;
   secrets: string[];
+  /** The receiver will take the commit from a save that holds it, so it needs no bundle of its own then. */
+  inSave?: boolean;
 }
 
 /** Bundles a builder's commit, its screenshots and its save, as far as they may be seen. Returns the outcome to report. */
 export async function packWork(
   git: Git,
-  { task, outcome: given, secrets }: Finished,
+  { task, outcome: given, secrets, inSave }: Finished,
   place: (file: ResultFile) => Promise<string>,
 ): Promise<Outcome> {
   const [save] = await listSaves(git, task.workspace);
@@ -28,12 +30,17 @@ export async function packWork(
   const published = [await recallBase(git, task.base), ...(task.head ? [task.head] : [])];
   const screen = (commit: Sha) => screenCommits(git, commit, published, secrets);
 
+  const asSaved = save && (await screen(save.commit));
+
   let outcome = given;
   if (given.kind === "built") {
-    const refusal = await screen(given.work.commit);
+    // A save is screened with its history.
+    const isHeld = !asSaved && save?.parents[0] === given.work.commit;
+    const refusal = isHeld ? undefined : await screen(given.work.commit);
     if (refusal) outcome = { kind: "stopped", ...refusal };
     else {
-      await writeBundle(git, await place("work.bundle"), given.work.commit, published);
+      if (!(isHeld && inSave))
+        await writeBundle(git, await place("work.bundle"), given.work.commit, published);
       // The images of approved work were taken by an earlier task, and went with that one.
       if (given.work.commit !== task.approvedWork?.commit)
         outcome = {
@@ -44,7 +51,6 @@ export async function packWork(
   }
   if (!save) return outcome;
 
-  const asSaved = await screen(save.commit);
   const leaks = asSaved?.reason === "secret-found";
   const commit = leaks ? await redactSave(git, save, secrets) : save.commit;
   const refusal = leaks ? await screen(commit) : asSaved;

@@ -6,16 +6,18 @@ import { NO_USAGE } from "../../core/usage.ts";
 import { importBundle } from "../../git/bundle.ts";
 import { fetchBase, fetchCommits } from "../../git/fetch.ts";
 import type { Git } from "../../git/git.ts";
+import { isAncestor } from "../../git/objects.ts";
 import { receiveGallery } from "../evidence/carry-gallery.ts";
 import type { LocalLoop } from "../open-loop.ts";
 import type { Artifacts } from "./artifacts.ts";
 import type { Ticket } from "./ticket.ts";
 
-/** An artifact that is missing or unfit is a failed attempt. */
+/** An artifact that is missing or unfit is a failed attempt. `save` is one that came with it and was imported. */
 export async function receiveResult(
   loop: Pick<LocalLoop, "git" | "subscription">,
   ticket: Ticket,
   artifacts: Artifacts,
+  save?: Sha,
 ): Promise<Result> {
   const identity = { version: 1, task: ticket.id, number: ticket.number } as const;
   let usage = NO_USAGE;
@@ -26,9 +28,9 @@ export async function receiveResult(
     const outcome = fitToRole(given.outcome, ticket);
     if (outcome.kind === "built") {
       const bundle = await artifacts.find(ticket, "work.bundle");
-      if (!bundle)
+      if (bundle) await importBundle(loop.git, bundle, outcome.work.commit);
+      else if (!save || !(await isAncestor(loop.git, outcome.work.commit, save)))
         return { ...identity, usage, outcome: failed("The result names a commit, but has no bundle.") };
-      await importBundle(loop.git, bundle, outcome.work.commit);
       await receiveGallery(loop.git, outcome.work, () => artifacts.find(ticket, "gallery.bundle"));
     }
     return { ...identity, usage, outcome };

@@ -19,6 +19,8 @@ export interface Bench {
   secrets(): Promise<string[]>;
   /** The raw log of a failed CI job, if it has one. */
   readFailedLog(check: Check): Promise<string | undefined>;
+  /** The task will start no further agent, check or preview. What is left is to save and tidy. */
+  onWindDown?(): void;
 }
 
 /** The part that makes worktrees ready and runs commands in them. */

@@ -23,7 +23,8 @@ interface Finished {
 
 /** Commits what is in the worktree, on top of any commits that the agent made itself. */
 export async function commitWork(attempt: Attempt, finished: Finished): Promise<Work> {
-  const { task } = attempt;
+  const { bench, task } = attempt;
+  if (!bench.config.previews?.length) bench.onWindDown?.();
   const { answer, briefing, checked } = finished;
   const bound = async (text: string, limit: number) => cut(await attempt.redact(text.trim()), limit);
 
@@ -57,7 +58,7 @@ async function commitContents(
   message: string,
 ): Promise<Sha> {
   // If an agent rewrote published commits, its files go on top of them, since branches only move forward.
-  const parent = (await isAncestor(git, start, head)) ? head : start;
+  const parent = head === start || (await isAncestor(git, start, head)) ? head : start;
   // A wave ends in a commit even if it is empty: the checks' evidence belongs to one.
   const isNeeded = merging || parent !== head || task.step?.endsWave;
   if (!isNeeded && tree === (await readTreeOf(git, head))) return head;

@@ -32,6 +32,7 @@ export async function review(attempt: Attempt): Promise<Outcome> {
     const end = await attempt.takeTurn(worktree, {
       prompt: joinSections([prompt, await showReviewer(attempt, worktree)]),
     });
+    bench.onWindDown?.();
     if (end.kind === "ended") return end.outcome;
     if (end.kind !== "reviewed") return attempt.fail("The agent gave a builder's answer to a review.");
     const { verdict, summary, findings = [], followUps = [] } = end.answer;

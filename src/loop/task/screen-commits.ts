@@ -35,16 +35,13 @@ export async function screenCommits(
 
   const unfit = await findUnfitFiles(git, files);
   if (unfit.length > 0) return refuse("unpublishable", unfit, secrets);
-  const texts = await readObjects(
-    git,
-    files.flatMap(newContent).map(({ blob }) => blob),
-  );
+  const ids = commits.map(({ commit }) => commit);
+  const texts = await readObjects(git, [...files.flatMap(newContent).map(({ blob }) => blob), ...ids]);
   const dangling = await findDanglingPointers(git, files, texts, published);
   if (dangling.length > 0) return refuse("unpublishable", dangling, secrets);
-  const ids = commits.map(({ commit }) => commit);
   const leaks = [
     ...(await findInFiles(git, files, texts, secrets)),
-    ...(await findInCommits(git, ids, secrets)),
+    ...(await findInCommits(ids, texts, secrets)),
   ];
   return leaks.length > 0 ? refuse("secret-found", leaks, secrets) : undefined;
 }
@@ -121,10 +118,10 @@ async function findInFiles(
   return leaks;
 }
 
-async function findInCommits(git: Git, commits: Sha[], secrets: string[]): Promise<string[]> {
+async function findInCommits(commits: Sha[], texts: Map<Sha, string>, secrets: string[]): Promise<string[]> {
   const leaks: string[] = [];
-  for (const [commit, text] of await readObjects(git, commits)) {
-    const [secret] = await findSecrets(text, secrets);
+  for (const commit of commits) {
+    const [secret] = await findSecrets(texts.get(commit) ?? "", secrets);
     if (secret) leaks.push(`the message of commit ${commit.slice(0, 7)} holds a secret (${secret.kind})`);
   }
   return leaks;
