@@ -11,6 +11,7 @@ const SOURCES = [
   "package-lock.json",
   ".npmrc",
   "tsconfig.json",
+  "routes",
   "schema",
   "scripts",
   "skills",

@@ -132,3 +132,13 @@ test.for(["merged", "closed"] as const)(
     expect(plan.starts).toEqual([]);
   },
 );
+
+test("an issue that still reads as open just after its merge is not started again until the read can be believed", () => {
+  const mergedAt = (at: number) => ({
+    ...queued(1, { labelEvents: [labelled("ai-ready", "writer", ago(4))] }),
+    job: { ...implementing(1).job, claims: [], end: { how: "merged", at, tidied: true } as const },
+  });
+
+  expect(planOf([mergedAt(ago(1))])).toMatchObject({ starts: [], wakeAt: ago(-1) });
+  expect(workOf(planOf([mergedAt(ago(3))]))).toEqual(["pickup #1"]);
+});

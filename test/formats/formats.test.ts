@@ -15,3 +15,12 @@ test("a ledger of format 1 opens whole", () => {
   );
   expect(states).toEqual(["merged", "pass", "question", "implement"]);
 });
+
+test("a ledger of format 2, with a route and several attempts, opens whole", () => {
+  const text = readFileSync(new URL("ledger-2.json", import.meta.url), "utf8");
+
+  const ledger = parseLedger(text);
+
+  expect(ledger).toEqual(JSON.parse(text));
+  expect(ledger).toMatchObject({ version: 2, jobs: { 1: { route: { name: "bugfix" }, contest: {} } } });
+});

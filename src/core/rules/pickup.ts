@@ -11,6 +11,7 @@ import { asRequested, labellersOf } from "../routes/labels.ts";
 import { isRepeatedChild } from "../routes/story/children.ts";
 import { awaitsHoldLabel, held } from "../steering/held.ts";
 import { directionsFor } from "../steering/state.ts";
+import { LONGEST_LAG } from "../time.ts";
 import { explainTie, lastAdded, standingOf } from "../trust.ts";
 import type { Admission } from "./admit.ts";
 import { advance, conclude, type Step } from "./advance.ts";
@@ -110,6 +111,9 @@ function start(
   previous: Job | undefined,
 ): Step | Decision {
   if (issue.labels.includes("holding")) return held(board, issue.number);
+  // A merge closes the issue, and a read can show the merge before it shows that.
+  if (previous?.end?.how === "merged" && !board.reached(previous.end.at + LONGEST_LAG))
+    return { reason: "unread" };
   const standing = standingOf(board, issue);
   if (!standing.trusted) {
     const { reason } = standing;
