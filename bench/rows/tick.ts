@@ -147,13 +147,20 @@ export function pureTick(report, { seed }) {
     github.setLatency(0);
     await cli(["loop", "tick", "--save-snapshot", file]);
     const text = readFileSync(file, "utf8");
-    const parsing = await sample(21, () => time(() => JSON.parse(text)));
-    const ticking = await sample(21, () => {
+    const timeTick = () => {
       const snapshot = JSON.parse(text);
       return time(() => tick(snapshot));
-    });
+    };
+    // V8 is still compiling the rules during the first calls, which a running loop soon leaves behind.
+    const warming = await sample(41, timeTick);
+    const parsing = await sample(21, () => time(() => JSON.parse(text)));
+    const ticking = await sample(21, timeTick);
     const ratio = ticking.median / parsing.median;
     report.note("JSON.parse", `${renderSample(parsing)} for ${(text.length / 2 ** 20).toFixed(1)} MB`);
-    report.check("tick", `${renderSample(ticking)}; ${renderRatio(ratio)}`, "at most 3×", ratio <= 3);
+    report.note(
+      "the first ticks",
+      `${renderSample(warming)}; ${renderRatio(warming.median / parsing.median)}`,
+    );
+    report.check("later ticks", `${renderSample(ticking)}; ${renderRatio(ratio)}`, "at most 3×", ratio <= 3);
   });
 }

@@ -1,5 +1,6 @@
 import { Board, byNumber } from "./board.ts";
 import { rememberChanges } from "./history.ts";
+import type { ItemNumber } from "./model/basics.ts";
 import type { Job } from "./model/ledger.ts";
 import type { Plan, Status } from "./model/plan.ts";
 import type { Snapshot } from "./model/snapshot.ts";
@@ -112,29 +113,27 @@ function oncePerReceipt(writes: Write[]): Write[] {
 }
 
 function statuses(board: Board, steps: Step[], skipped: Skip[], passedOver: Status[]): Status[] {
-  const known = new Map([...steps.map(statusOf), ...passedOver].map((status) => [status.number, status]));
+  // An object lists integer keys in ascending order, which spares a sort of the whole board.
+  const known: Record<ItemNumber, Status> = {};
+  for (const status of [...steps.map(statusOf), ...passedOver]) known[status.number] = status;
   for (const { entry, decision } of skipped) {
-    known.set(entry.number, {
-      number: entry.number,
-      title: entry.title,
-      reason: decision.reason,
-      detail: decision.detail,
-    });
+    const { number, title } = entry;
+    known[number] = { number, title, reason: decision.reason, detail: decision.detail };
   }
   for (const { number, title, labels } of board.snapshot.index.issues) {
-    if (known.has(number) || board.isGone(number)) continue;
+    if (known[number] || board.isGone(number)) continue;
     const labelled = labels.includes("ai-blocked")
       ? "blocked"
       : labels.includes("ai-suggested")
         ? "suggested"
         : "not-queued";
-    known.set(number, {
+    known[number] = {
       number,
       title,
       ...(labels.includes("holding") ? held(board, number) : { reason: labelled }),
-    });
+    };
   }
-  return [...known.values()].sort(byNumber);
+  return Object.values(known);
 }
 
 /** A head that already waits for a person is watched too: a late failure takes the hand-off back. */

@@ -15,8 +15,7 @@ export type Standing =
     };
 
 export function isApproveCommand({ body }: Comment): boolean {
-  const [firstLine = ""] = body.trim().split("\n", 1);
-  return /^\/ai\s+approve[.!]?$/i.test(firstLine.trim());
+  return /^\s*\/ai[^\S\n]+approve[.!]?[^\S\n]*(?:\n|$)/i.test(body);
 }
 
 export function lastAdded(on: Conversation, label: string): LabelEvent | undefined {

@@ -17,9 +17,15 @@ export function findRole(custom: Catalogue | undefined, role: Role): RoleContrac
   return own(custom?.roles, role) ?? own(SHIPPED.roles, role);
 }
 
+const SHIPPED_NAMES = {
+  roles: Object.keys(SHIPPED.roles).sort(),
+  routes: Object.keys(SHIPPED.routes).sort(),
+};
+
 /** The repository's own come first. */
-export function namesOf(custom: Catalogue | undefined, what: Listing): string[] {
-  return [...new Set([custom, SHIPPED].flatMap((catalogue) => Object.keys(catalogue?.[what] ?? {}).sort()))];
+export function namesOf(custom: Catalogue | undefined, what: Listing): readonly string[] {
+  const shipped = SHIPPED_NAMES[what];
+  return custom ? [...new Set([...Object.keys(custom[what]).sort(), ...shipped])] : shipped;
 }
 
 /** A shipped role of a route's step does `implement`'s work, and has its settings unless it is given its own. */

@@ -39,17 +39,15 @@ export function namedBy(labels: string[]): string | undefined {
 /** Every route whose rule fits, the winner first. Only a guarded route outranks a guarded one. */
 export function matchesOf(custom: Catalogue | undefined, issue: Labelled): Choice[] {
   const type = typeOf(issue);
-  return namesOf(custom, "routes")
-    .flatMap((name) => {
-      const route = findRoute(custom, name);
-      const when = route?.when;
-      const label = when?.labels?.find((wanted) => issue.labels.includes(wanted));
-      if (!label && !when?.types?.some((wanted) => wanted === type)) return [];
-      const why = label ? `it has the label \`${label}\`` : `its type is ${type}`;
-      return [{ name, why, rank: (isGuarded(route) ? 0 : 2) + (label ? 0 : 1) }];
-    })
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ name, why }) => ({ name, why }));
+  const matches: (Choice & { rank: number })[] = [];
+  for (const name of namesOf(custom, "routes")) {
+    const route = findRoute(custom, name);
+    const label = route?.when?.labels?.find((wanted) => issue.labels.includes(wanted));
+    if (!label && !route?.when?.types?.some((wanted) => wanted === type)) continue;
+    const why = label ? `it has the label \`${label}\`` : `its type is ${type}`;
+    matches.push({ name, why, rank: (isGuarded(route) ? 0 : 2) + (label ? 0 : 1) });
+  }
+  return matches.sort((a, b) => a.rank - b.rank).map(({ name, why }) => ({ name, why }));
 }
 
 export function renderRule(name: string, { when }: Route): string {

@@ -26,7 +26,7 @@ export function labellersOf(board: Board, issue: Issue | undefined): Actor[] {
 export function asRequested(board: Board, issue: Issue): Labelled {
   const { catalogue } = board.snapshot;
   const events = eventsOn(board, issue);
-  const at = requestedAt(board, issue);
+  const at = events.length > 0 ? requestedAt(board, issue) : Infinity;
   // Timestamps are whole seconds, so a removal in the second of the request counts as later.
   const counts = (event: LabelEvent) =>
     isByWriter(board, event) || event.at < at || (event.at === at && event.added);
@@ -71,7 +71,7 @@ export function guardsOf({ board, issue }: Item): Route[] {
 
 /** Each login costs a request, so labels that no route or reviewer asks about are left out. */
 function eventsOn({ snapshot: { catalogue } }: Board, { otherLabelEvents }: Issue): LabelEvent[] {
-  if (!otherLabelEvents) return [];
+  if (!otherLabelEvents?.length) return [];
   const asked = new Set([
     ...Object.values(TYPES),
     ...namesOf(catalogue, "routes").flatMap((name) => findRoute(catalogue, name)?.when?.labels ?? []),

@@ -53,7 +53,7 @@ function stateOfCurrent({ stop, claims }: Job, key: string): StepState {
 }
 
 function stateOfOther(job: Job, step: RouteStep): StepState {
-  const withoutHand = { ...job, route: job.route && { ...job.route, byHand: false } };
+  const withoutHand = job.route?.byHand ? { ...job, route: { ...job.route, byHand: false } } : job;
   if (isOver(withoutHand, step)) return recordOf(job, step.id)?.state ?? "done";
   return job.route?.byHand || job.pull !== undefined ? "skipped" : "pending";
 }

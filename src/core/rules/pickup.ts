@@ -1,7 +1,7 @@
 import { attemptsLabelled, withLineup } from "../attempts/lineup.ts";
 import type { Board } from "../board.ts";
 import { newLabelEvents } from "../echo.ts";
-import { flagsOf } from "../filing/labels.ts";
+import { firstFlagOf } from "../filing/labels.ts";
 import { type Decision, lookAgain } from "../item.ts";
 import type { ItemNumber } from "../model/basics.ts";
 import type { Entry, Issue } from "../model/board.ts";
@@ -80,7 +80,7 @@ function consider(walk: Walk, entry: Entry, position: number): Step | Decision |
   if (board.isGone(entry.number) || (previous && !previous.stop && !previous.end)) return undefined;
   if (entry.labels.includes("holding") || awaitsHoldLabel(board, entry.number))
     return held(board, entry.number);
-  const [flag] = flagsOf(entry.labels);
+  const flag = firstFlagOf(entry.labels);
   if (flag && entry.labels.includes("ai-ready")) return { reason: flag };
   const full = slots.full();
   if (full && position >= WINDOW && !previous && !entry.labels.includes("ai-wip")) return full;

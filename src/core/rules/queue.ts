@@ -6,18 +6,20 @@ import { directionsFor } from "../steering/state.ts";
 /** Issues that ask to be picked up: the latest that a writer started, then by priority, then bugs, then the oldest. */
 export function queueOf(board: Board): Entry[] {
   const { jobs } = board.ledger;
-  return (
-    board.snapshot.index.issues
-      // `ai-wip` without a job is work that was in flight when the ledger was deleted.
-      .filter(
-        ({ number, labels }) => labels.includes("ai-ready") || (labels.includes("ai-wip") && !jobs[number]),
-      )
-      .map((entry) => ({ entry, rank: startedRank(board, entry) ?? rankOf(entry) }))
-      .sort(
-        (a, b) => a.rank - b.rank || a.entry.createdAt - b.entry.createdAt || a.entry.number - b.entry.number,
-      )
-      .map(({ entry }) => entry)
-  );
+  const oldestFirst = board.snapshot.index.issues
+    // `ai-wip` without a job is work that was in flight when the ledger was deleted.
+    .filter(
+      ({ number, labels }) => labels.includes("ai-ready") || (labels.includes("ai-wip") && !jobs[number]),
+    )
+    .sort((a, b) => a.createdAt - b.createdAt || a.number - b.number);
+  // GitHub lists them by age, and there are few ranks, so this is linear where one sort by both is not.
+  const byRank = new Map<number, Entry[]>();
+  for (const entry of oldestFirst) {
+    const rank = startedRank(board, entry) ?? rankOf(entry);
+    if (!byRank.get(rank)?.push(entry)) byRank.set(rank, [entry]);
+  }
+  const groups = [...byRank].sort(([a], [b]) => a - b).map(([, entries]) => entries);
+  return ([] as Entry[]).concat(...groups);
 }
 
 function startedRank({ ledger }: Board, { number }: Entry): number | undefined {

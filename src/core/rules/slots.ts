@@ -5,6 +5,9 @@ import type { Job } from "../model/ledger.ts";
 import { REASONS } from "../reasons.ts";
 import type { Step } from "./advance.ts";
 
+const CROWDED: Decision = { reason: "awaiting-human-limit" };
+const NO_SLOT: Decision = { reason: "no-slot" };
+
 /** How much more work may be in flight, and which files the work in flight has named. */
 export class Slots {
   readonly #crowded: boolean;
@@ -22,8 +25,8 @@ export class Slots {
   }
 
   full(): Decision | undefined {
-    if (this.#crowded) return { reason: "awaiting-human-limit" };
-    return this.#free > 0 ? undefined : { reason: "no-slot" };
+    if (this.#crowded) return CROWDED;
+    return this.#free > 0 ? undefined : NO_SLOT;
   }
 
   overlap({ paths }: Job): Decision | undefined {
