@@ -90,6 +90,8 @@ function bundleFront({ outputs }: Metafile) {
     entryPoints: { "repo-ai": CLI },
     plugins: [toChunks, WITHOUT_CHILD_PROCESS],
     minifyWhitespace: true,
+    // It has no import statement, so tools that guess a file's format would take it for CommonJS.
+    footer: { js: "export {};" },
     lineLimit: 120,
   });
 }
