@@ -1,6 +1,16 @@
 import { expect, test } from "vitest";
 import { isSnapshot } from "../../src/core/replay-validators.generated.js";
-import { ago, claim, comment, implementing, NOW, queued, reviewed, snapshotOf } from "../core/builders.ts";
+import {
+  ago,
+  claim,
+  comment,
+  implementing,
+  labelled,
+  NOW,
+  queued,
+  reviewed,
+  snapshotOf,
+} from "../core/builders.ts";
 import { actionsOf, commentOn, planOf, reasonsOf, workOf } from "../core/plans.ts";
 
 const withLabels = (...labels) => queued(1, { labels: ["ai-ready", ...labels] });
@@ -108,4 +118,13 @@ test("a reviewer for an area joins, and one for a path holds everything up until
     gaps: { changes: [{ number: 101 }] },
   });
   expect(reasonsOf(planOf([reviewed(1, { job: { reviewers: ["review-db"] } })]))).toEqual(["role-unknown"]);
+});
+
+test("a pull request that is reviewed after its issue was closed keeps its route", () => {
+  const { job, pull } = reviewed(1, {
+    job: { route: { name: "security", steps: {} }, end: { how: "cancelled", at: ago(9), tidied: true } },
+    pull: { labels: ["ai-review"], labelEvents: [labelled("ai-review", "writer", ago(1))] },
+  });
+
+  expect(planOf([{ job, pull }]).jobs).toMatchObject([{ number: pull.number, route: { name: "security" } }]);
 });

@@ -57,8 +57,11 @@ function jobFor(board: Board, pull: Pull): Job | Reason {
 
   const origin = pull.author === DEPENDABOT ? "dependabot" : "pull";
   const identity = { number: pull.number, origin, branch: pull.branch, requestedBy: actor } as const;
+  // A pull request that outlives its issue's job keeps that route's reviewers, and its person's merge.
+  const route = finished.find((job) => job.route)?.route;
   return {
     ...(previous ? { ...restart(previous), ...identity } : newJob(identity)),
+    ...(route && { route: { name: route.name, steps: {} } }),
     pull: pull.number,
     // What was said before the request is history, not a send-back.
     seen: [...pull.labelEvents, ...feedbackOn(board, pull).filter(({ at }) => at <= request.at)].map(
